@@ -1,0 +1,1 @@
+"""Ask a spreadsheet a question; the answer cites its cells."""

@@ -1,0 +1,1 @@
+"""The hosts: command line, Python, HTTP, task pane and xlwings."""

@@ -1,0 +1,141 @@
+"""A run of cells down one column or along one row, as arrays: what conditions and sums work on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .address import Area
+from .figures import as_date, as_number, is_missing
+from .sheet import Sheet
+from .tree import Tree
+from .values import Value, folded
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+_PLAIN_NUMBERS = {int, float, type(None)}
+_CELLS_CACHED = 8_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """The cells of `area`. `rows` and `columns` say where each one's value is really held.
+
+    That differs from its own place under a merge, and where a blank means "as above".
+    """
+
+    sheet: Sheet
+    area: Area
+    rows: Ints
+    columns: Ints
+    values: NDArray[np.object_]
+    borrows: bool  # whether any value is held in another place
+
+    @cached_property
+    def types(self) -> set[type]:
+        return set(map(type, self.values))
+
+    @cached_property
+    def _coded(self) -> tuple[list[Value], Ints]:
+        values = self.values.tolist()
+        # True equals 1 as a dictionary key, and must not here.
+        keys = (
+            [(value,) if isinstance(value, bool) else value for value in values]
+            if bool in self.types
+            else values
+        )
+        codes = {key: code for code, key in enumerate(dict.fromkeys(keys))}
+        distinct = [key[0] if isinstance(key, tuple) else key for key in codes]
+        return distinct, np.fromiter(map(codes.__getitem__, keys), np.int64, len(keys))
+
+    @property
+    def distinct(self) -> list[Value]:
+        """Each stored value once, in order of first appearance."""
+        return self._coded[0]
+
+    @property
+    def codes(self) -> Ints:
+        """Each cell's position in `distinct`."""
+        return self._coded[1]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """`distinct` as folded text."""
+        return [label_of(value) for value in self.distinct]
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Each cell's figure, stored as a number or as text; NaN where it has none."""
+        if self.types <= _PLAIN_NUMBERS:
+            return self.values.astype(np.float64)
+        conventions = self.sheet.conventions
+        return np.array([as_number(value, conventions) for value in self.distinct], np.float64)[self.codes]
+
+    @cached_property
+    def days(self) -> Floats:
+        """Each cell's date, stored as one or as text, as its `toordinal()`; NaN where it has none."""
+        if self.types <= _PLAIN_NUMBERS:
+            return np.full(len(self.values), np.nan)
+        dates = (as_date(value, self.sheet.conventions) for value in self.distinct)
+        return np.array([day and day.toordinal() for day in dates], np.float64)[self.codes]
+
+    @cached_property
+    def missing(self) -> Mask:
+        """Which cells are empty or hold a mark such as "n/a"."""
+        return np.isnan(self.numbers) if self.types <= _PLAIN_NUMBERS else self.where(is_missing)
+
+    def where(self, test: Callable[[Value], bool]) -> Mask:
+        """Which cells pass `test`, which is called once for each distinct value."""
+        return np.array([test(value) for value in self.distinct], np.bool_)[self.codes]
+
+
+def label_of(value: Value) -> str:
+    """A value as folded text, in which 2024 and "2024 " are equal."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else folded(str(value))
+
+
+def strip_of(tree: Tree, area: Area) -> Strip:
+    """The strip of an area that is one cell wide or high. The tree keeps it for the next question."""
+    cache: dict[Area, Strip] = tree.memo.setdefault(strip_of, {})
+    strip = cache.get(area)
+    if strip is None:
+        if area.size > 1_000 and sum(known.size for known in list(cache)) > max(
+            _CELLS_CACHED, 24 * area.size
+        ):
+            cache.clear()
+        strip = cache[area] = _read(tree, area)
+    return strip
+
+
+def _read(tree: Tree, area: Area) -> Strip:
+    sheet, size = tree.sheet, area.size
+    down = area.left == area.right
+    if down:
+        at, get = area.left - 1, sheet.rows.get
+        own = [row[at] if row and at < len(row) else None for row in map(get, area.rows)]
+    else:
+        own = [sheet.value(area.top, column) for column in area.columns]
+    values = np.fromiter(own, object, size)
+    rows = np.arange(area.top, area.bottom + 1).repeat(1 if down else size)
+    columns = np.arange(area.left, area.right + 1).repeat(size if down else 1)
+    table = tree.table_at(area.bottom, area.right) or tree.table_at(area.top, area.left)
+    carried = table and (area.left in table.rows.carried if down else area.top in table.columns.carried)
+    borrows = False
+    for i in [i for i, value in enumerate(own) if value is None] if sheet.merges or carried else ():
+        row, column = int(rows[i]), int(columns[i])
+        source = sheet.anchor(row, column)
+        if table and table.area.holds(row, column) and sheet.value(source.row, source.column) is None:
+            if carried and i and (row > table.body.top if down else column > table.body.left):
+                source = source._replace(row=int(rows[i - 1]), column=int(columns[i - 1]))
+            else:
+                source = table.source(row, column)
+        value = sheet.value(source.row, source.column)
+        if value is not None:
+            rows[i], columns[i], values[i], borrows = source.row, source.column, value, True
+    return Strip(sheet, area, rows, columns, values, borrows)

@@ -1,0 +1,153 @@
+"""The structure of a sheet: tables whose headers and leaves are addresses.
+
+A table has two header trees, one over its rows and one over its columns, each stored as a path per
+line. A leaf is the cell where a row and a column cross. A ledger, a cross-tab and a form are all tables.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from .address import Area, Cell
+from .sheet import Sheet
+
+
+class Header(NamedTuple):
+    """A label and the cell that holds it. Only a group that a model named has no cell."""
+
+    cell: Cell | None
+    label: str
+
+
+Path = tuple[Header, ...]
+
+
+class Leaf(NamedTuple):
+    """A value's cell with its headers, outermost first."""
+
+    cell: Cell
+    row_path: Path
+    column_path: Path
+
+
+@dataclass(frozen=True)
+class Total:
+    """A line that sums up others: a subtotal, a parent with its own figure, an average."""
+
+    parts: Sequence[int]  # the lines directly under it; a `range` may take in lines that hold no data
+    adds: bool = True  # whether it claims to be their sum
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """A table's rows, or its columns.
+
+    Said of rows: `lines` are the rows that hold data, so not header, section, unit or blank rows.
+    `keys` are the columns that hold their labels, and `carried` those columns in which a blank means
+    "as above". A row that is not in `paths` is named by its cells in `keys`, so a long list needs no
+    object per row. `paths` may also name the other axis's keys: the caption "Region" over column A
+    is `columns.paths[1]`. For columns, swap the words.
+    """
+
+    lines: Sequence[int]
+    paths: Mapping[int, Path] = field(default_factory=dict)
+    keys: tuple[int, ...] = ()
+    carried: frozenset[int] = frozenset()
+    totals: Mapping[int, Total] = field(default_factory=dict)
+    units: Mapping[int, str] = field(default_factory=dict)  # by line, as in `Table.unit`
+
+    def covered_by(self, line: int) -> set[int]:
+        """Every line that a total stands for, at any depth."""
+        found: set[int] = set()
+        waiting = [line]
+        while waiting:
+            total = self.totals.get(waiting.pop())
+            fresh = set(total.parts) - found if total else set()
+            found |= fresh
+            waiting += fresh & self.totals.keys()
+        return found - {line}
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One table of a sheet.
+
+    `kind` is a hint for reasoners: "records" has one thing per row and one field per column, "sideways"
+    is that turned, "crosstab" has figures under two header trees, and "form" has labels beside values.
+    """
+
+    sheet: Sheet
+    rows: Axis
+    columns: Axis
+    kind: Literal["records", "sideways", "crosstab", "form"] = "crosstab"
+    titles: Path = ()  # what stands above it, outermost first
+    notes: Path = ()  # preambles, footnotes and sources
+    footnotes: Mapping[Cell, Path] = field(default_factory=dict)  # by the header or value they qualify
+    unit: str = ""  # what the figures are in, where a title or note says so: "$ thousand", "%", "kg"
+
+    @cached_property
+    def body(self) -> Area:
+        """The rectangle around the leaves."""
+        rows, columns = self.rows.lines, self.columns.lines
+        return Area(self.sheet.name, rows[0], columns[0], rows[-1], columns[-1])
+
+    @cached_property
+    def area(self) -> Area:
+        """The rectangle around the leaves and the lines that hold their labels."""
+        rows = (self.body.top, self.body.bottom, *self.columns.keys)
+        columns = (self.body.left, self.body.right, *self.rows.keys)
+        return Area(self.sheet.name, min(rows), min(columns), max(rows), max(columns))
+
+    def source(self, row: int, column: int) -> Cell:
+        """The cell that gives this place its value, through merges and blanks that mean "as above"."""
+        sheet = self.sheet
+        if column in self.rows.carried:
+            while row > self.body.top and sheet.value(*sheet.anchor(row, column)[1:]) is None:
+                row -= 1
+        elif row in self.columns.carried:
+            while column > self.body.left and sheet.value(*sheet.anchor(row, column)[1:]) is None:
+                column -= 1
+        return sheet.anchor(row, column)
+
+    def row_path(self, row: int) -> Path:
+        if row in self.rows.paths:
+            return self.rows.paths[row]
+        return self._path([self.source(row, key) for key in self.rows.keys])
+
+    def column_path(self, column: int) -> Path:
+        if column in self.columns.paths:
+            return self.columns.paths[column]
+        return self._path([self.source(key, column) for key in self.columns.keys])
+
+    def _path(self, cells: list[Cell]) -> Path:
+        headers = (Header(cell, self.sheet.text(cell.row, cell.column)) for cell in dict.fromkeys(cells))
+        return tuple(header for header in headers if header.label)
+
+    def leaves(self) -> Iterator[Leaf]:
+        """Each cell that holds a value, row by row. A merged value comes once."""
+        column_paths = [(column, self.column_path(column)) for column in self.columns.lines]
+        for row in self.rows.lines:
+            row_path = self.row_path(row)
+            for column, column_path in column_paths:
+                if self.sheet.value(row, column) is not None:
+                    yield Leaf(Cell(self.sheet.name, row, column), row_path, column_path)
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """What a builder makes of a sheet: its tables in reading order. None of them is empty."""
+
+    sheet: Sheet
+    tables: tuple[Table, ...]
+    builder: str = ""
+    memo: dict[object, Any] = field(default_factory=dict, init=False, repr=False)  # indexes that die with it
+
+    def leaves(self) -> Iterator[Leaf]:
+        for table in self.tables:
+            yield from table.leaves()
+
+    def table_at(self, row: int, column: int) -> Table | None:
+        """The table whose leaves or labels take in this place; of nested ones, the innermost."""
+        around = [table for table in self.tables if table.area.holds(row, column)]
+        return min(around, key=lambda t: (not t.body.holds(row, column), t.area.size), default=None)

@@ -1,0 +1,1 @@
+"""The Office manifest and the custom-function metadata."""
