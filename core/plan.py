@@ -4,6 +4,7 @@ A plan gives a list of items, often just one. An item has a value, the cells tha
 place in the sheet, which is how `Labels` finds its name. docs/plans.md has the written form.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -181,3 +182,32 @@ Plan = (
     Select | Aggregate | Group | Options | Arithmetic | Size | Rank | Keep
     | Labels | Unique | Join | Compare | Quote | Constant
 )  # fmt: skip
+
+
+def children(plan: Plan) -> list[Plan]:
+    """The plans directly inside a plan, those in its conditions included."""
+    match plan:
+        case Select():
+            return [each.operand for each in conditions_of(plan) if isinstance(each.operand, Plan)]
+        case Aggregate(of=of) | Group(of=of) | Size(of) | Rank(of) | Labels(of) | Unique(of):
+            return [of]
+        case Arithmetic(_, left, right) | Compare(_, left, right) | Keep(left, _, right):
+            return [left, right]
+        case Options(options):
+            return [option for _, option in options]
+        case Join(parts):
+            return list(parts)
+    return []
+
+
+def walk(plan: Plan) -> Iterator[Plan]:
+    """A plan and every plan inside it, outermost first."""
+    yield plan
+    for child in children(plan):
+        yield from walk(child)
+
+
+def conditions_of(select: Select) -> list[Condition]:
+    """A selection's conditions, with those inside each `Either`."""
+    groups = (each.conditions if isinstance(each, Either) else (each,) for each in select.where)
+    return [condition for group in groups for condition in group]

@@ -1,0 +1,116 @@
+"""The sums themselves: reductions, arithmetic and ranks over items that are already selected."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from .address import Cell
+from .conditions import related
+from .errors import PlanError
+from .plan import Operator, Reduction
+from .series import NOWHERE, Look, Series
+from .strip import Floats, label_of
+
+_REDUCERS: dict[str, Callable[[Floats], float]] = {
+    "sum": lambda numbers: math.fsum(numbers.tolist()),
+    "mean": lambda numbers: math.fsum(numbers.tolist()) / len(numbers),
+    "median": lambda numbers: float(np.sort(numbers)[[(len(numbers) - 1) // 2, len(numbers) // 2]].mean()),
+}
+
+
+def reduced(op: Reduction, items: Series) -> Series:
+    """One item from many. For all but a count, `items` are figures or dates, and at least one."""
+    if op in ("count", "distinct"):
+        if not len(items):
+            raise PlanError("There is nothing there to count.")
+        if op == "distinct":
+            items = unique(items)
+        return Series.computed([len(items)], [NOWHERE], [items.cited()], "plain")
+    if op in ("min", "max"):
+        best = ranked(items, op == "max", 1, 0)
+        return replace(best.take(np.array([0])), sources=[best.cited()])
+    if items.dated:
+        raise PlanError(f"Dates have no {op}.")
+    look: Look = "like" if items.look == "own" else items.look
+    return Series.computed([_REDUCERS[op](items.numbers)], items.cells[:1], [items.cited()], look)
+
+
+def unique(items: Series) -> Series:
+    """The first of each value, whatever its case and spacing."""
+    values = items.values.tolist()
+    stored = dict(zip(reversed(values), range(len(values) - 1, -1, -1), strict=True))
+    firsts = {label_of(values[i]): i for i in sorted(stored.values(), reverse=True)}
+    return items.take(np.array(sorted(firsts.values()), np.int64))
+
+
+def ranked(items: Series, largest: bool, count: int, skip: int) -> Series:
+    """The items in places `skip` + 1 to `skip` + `count`, with all that tie with them."""
+    if count < 1 or skip < 0 or skip >= len(items):
+        raise PlanError(f"There are {len(items):,} values, so none comes in place {skip + 1}.")
+    numbers = -items.numbers if largest else items.numbers
+    places = [skip, min(skip + count, len(items)) - 1]
+    best, worst = np.partition(numbers, places)[places]
+    chosen = np.flatnonzero(related(numbers, ">=", best) & related(numbers, "<=", worst))
+    return items.take(chosen[np.argsort(numbers[chosen], kind="stable")])
+
+
+def combined(op: Operator, left: Series, right: Series) -> Series:
+    """Item by item; both have the same length. A pair that has no result gives an empty item."""
+    if (left.dated or right.dated) and not (op == "difference" and left.dated and right.dated):
+        raise PlanError("The only arithmetic on dates is the difference of two.")
+    a, b = left.numbers, right.numbers
+    with np.errstate(all="ignore"):
+        match op:
+            case "add":
+                numbers = a + b
+            case "difference":
+                numbers = np.where(related(a, "=", b), 0, a - b)
+            case "product":
+                numbers = a * b
+            case "ratio" | "share":
+                numbers = a / b
+            case "growth":
+                numbers = (b - a) / np.abs(a)
+    known = np.isfinite(numbers)
+    if not known.any():
+        raise PlanError("That would divide by zero or by an empty cell.")
+    # The result stands where the side that varies does, and is shown like it.
+    repeated = len(left) > 1 and (left.places == left.places[0]).all()
+    lead = right if repeated or left.cells[0] == NOWHERE else left
+    if left.sources is None and right.sources is None:
+        sources = list(np.column_stack([left.cells, right.cells]))
+    else:
+        sources = [np.concatenate([left.sources_of(i), right.sources_of(i)]) for i in range(len(left))]
+    values = np.where(known, numbers, None).tolist()
+    items = Series.computed(values, lead.cells, sources, _look(op, left, right))
+    return replace(items, places=lead.places, names=left.names or right.names)
+
+
+def _look(op: Operator, left: Series, right: Series) -> Look:
+    if op in ("share", "growth"):
+        return "percent"
+    if op in ("product", "ratio") or left.dated:
+        return "plain"
+    looks = {left.look, right.look}
+    return "percent" if "percent" in looks else "plain" if looks == {"plain"} else "like"
+
+
+def sizes(items: Series) -> Series:
+    if items.dated:
+        raise PlanError("A date has no size.")
+    numbers = np.abs(items.numbers)
+    sources = [items.sources_of(i) for i in range(len(items))]
+    look: Look = "like" if items.look == "own" else items.look
+    return replace(items, values=numbers.astype(object), numbers=numbers, sources=sources, look=look)
+
+
+def span_of(quote: str, text: str, cell: Cell) -> tuple[int, int]:
+    """Where `quote` stands in a cell's text, whatever its case and spacing."""
+    words = quote.split()
+    match = words and re.search(r"\s+".join(map(re.escape, words)), text, re.IGNORECASE)
+    if not match:
+        raise PlanError(f"{cell} does not contain {quote[:60]!r}.")
+    return match.span()

@@ -1,0 +1,126 @@
+"""Which cells of a strip pass a test."""
+
+import operator
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from .errors import PlanError
+from .figures import Conventions, as_date, as_number
+from .plan import DatePart, Scalar, Test
+from .strip import Floats, Mask, Strip, label_of
+from .values import ErrorValue
+
+RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {"contains": operator.contains, "starts": str.startswith}
+_NEGATED: dict[Test, Test] = {"!=": "=", "lacks": "contains", "filled": "empty"}
+_UNIX_EPOCH = date(1970, 1, 1).toordinal()
+# Excel compares 15 digits, so that 0.1 + 0.2 equals 0.3.
+_SAME_FIGURE = 1e-14
+
+
+def related(left: Floats, relation: str, right: Floats | float) -> Mask:
+    """Where two figures stand in `relation`. An absent figure stands in none but "!="."""
+    gap = np.asarray(left - right)
+    gap[np.abs(gap) <= _SAME_FIGURE * np.abs(left)] = 0
+    passed: Mask = RELATIONS[relation](gap, 0)
+    return passed
+
+
+def date_parts(days: Floats, part: DatePart) -> Floats:
+    known = np.nan_to_num(days, nan=_UNIX_EPOCH).astype(np.int64)
+    dates = (known - _UNIX_EPOCH).astype("datetime64[D]")
+    months = dates.astype("datetime64[M]")
+    count = months.astype(np.int64)
+    match part:
+        case "year":
+            parts = count // 12 + 1970
+        case "quarter":
+            parts = count % 12 // 3 + 1
+        case "month":
+            parts = count % 12 + 1
+        case "day":
+            parts = (dates - months).astype(np.int64) + 1
+        case "weekday":
+            parts = (known - 1) % 7 + 1
+    return np.where(np.isnan(days), np.nan, parts)
+
+
+def typed(operand: Scalar) -> Scalar:
+    """An operand as the date or the figure that it spells, if it spells one."""
+    if not isinstance(operand, str):
+        return operand
+    number = as_number(operand, Conventions())
+    return as_date(operand, Conventions()) or (operand if number is None else number)
+
+
+def passing(strip: Strip, part: DatePart | None, test: Test, operands: tuple[Scalar, ...]) -> Mask:
+    """The cells that pass `test` against any of `operands`, or a negative test against all of them."""
+    if test in _NEGATED:
+        return ~passing(strip, part, _NEGATED[test], operands)
+    if test == "empty":
+        return strip.missing
+    if test == "error":
+        return strip.where(lambda value: isinstance(value, ErrorValue))
+    if test == "visible":
+        sheet, area = strip.sheet, strip.area
+        hidden = np.isin(area.rows, list(sheet.hidden_rows)) | np.isin(
+            area.columns, list(sheet.hidden_columns)
+        )
+        return ~hidden
+    wanted = {label_of(operand) for operand in operands}
+    if test == "shows":
+        places = zip(strip.rows.tolist(), strip.columns.tolist(), strict=True)
+        texts = (label_of(strip.sheet.text(row, column)) for row, column in places)
+        return np.array([any(each in text for each in wanted) for text in texts], np.bool_)
+    if test in _TEXT_TESTS:
+        found = [any(_TEXT_TESTS[test](label, each) for each in wanted) for label in strip.labels]
+        return np.array(found, np.bool_)[strip.codes]
+    return _in_relation(strip, part, test, operands)
+
+
+def _in_relation(strip: Strip, part: DatePart | None, relation: str, operands: tuple[Scalar, ...]) -> Mask:
+    passed = np.zeros(len(strip.values), np.bool_)
+    if relation == "=" and not part and strip.types & {str, bool, ErrorValue}:
+        passed |= same_label(strip, operands)
+    for operand in map(typed, operands):
+        if isinstance(operand, date):
+            passed |= related(strip.days, relation, operand.toordinal())
+        elif not isinstance(operand, str):
+            passed |= related(date_parts(strip.days, part) if part else strip.numbers, relation, operand)
+        elif relation != "=" or part:
+            raise PlanError(f"{operand[:60]!r} is neither a figure nor a date, so it cannot be compared.")
+    return passed
+
+
+def same_label(strip: Strip, operands: tuple[Scalar, ...]) -> Mask:
+    """The cells that spell one of `operands`. The figure 257 also matches the padded id "00257"."""
+    wanted = {label_of(operand) for operand in operands}
+    figures = {label_of(operand) for operand in operands if not isinstance(operand, str)}
+    found = [label in wanted for label in strip.labels]
+    if figures:
+        found = [
+            same or label.lstrip("0") in figures for same, label in zip(found, strip.labels, strict=True)
+        ]
+    return np.array(found, np.bool_)[strip.codes]
+
+
+def between_fields(left: Strip, test: Test, right: Strip) -> Mask:
+    """The records in which one field stands in a relation to another."""
+    if test not in RELATIONS:
+        raise PlanError(f"Two fields cannot be compared with {test!r}.")
+    if not np.isnan(left.numbers).all():
+        return related(left.numbers, test, right.numbers)
+    if not np.isnan(left.days).all() or test not in ("=", "!="):
+        return related(left.days, test, right.days)
+    labels = [np.array(strip.labels, object)[strip.codes] for strip in (left, right)]
+    return np.asarray(RELATIONS[test](*labels), np.bool_)
