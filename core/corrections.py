@@ -1,0 +1,121 @@
+"""Readings that the user chose, kept for the next time the question is asked of the same layout.
+
+A layout is where a sheet's tables lie and what their labels say. Figures may change under a remembered
+reading; once a label moves or changes, the reading no longer applies.
+"""
+
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, fields, is_dataclass
+from pathlib import Path
+
+from .address import Area, Cell
+from .errors import InputError, WriteError
+from .folders import settings_folder
+from .question import Candidate, Question
+from .strip import strip_of
+from .syntax import parse_plan
+from .tree import Tree
+from .values import folded
+
+FORMAT = 1
+NOTE = "You chose this reading before."
+
+
+@dataclass(frozen=True)
+class Correction:
+    """`plan` is in its written form; `layouts` has the fingerprint of each sheet that it reads."""
+
+    question: str
+    plan: str
+    layouts: dict[str, str]
+
+
+def remember(question: str, plan: str, tree: Callable[[str], Tree]) -> None:
+    """Answer `question` with `plan` from now on. `tree` gives the tree of a sheet by its name."""
+    layouts = {name: _fingerprint(tree(name)) for name in _sheets_in(parse_plan(plan, ""))}
+    chosen = Correction(_key(question), plan, layouts)
+    others = [old for old in remembered() if (old.question, old.layouts) != (chosen.question, layouts)]
+    _store([*others, chosen])
+
+
+def recall(question: Question) -> Candidate | None:
+    """The reading last chosen for this question on this layout."""
+    for old in reversed(remembered()):
+        if (
+            old.question == _key(question.text)
+            and old.layouts.keys() <= set(question.workbook.sheet_names)
+            and old.layouts.keys() & set(question.sheets)
+            and all(_fingerprint(question.tree(name)) == mark for name, mark in old.layouts.items())
+        ):
+            return Candidate(parse_plan(old.plan, ""), notes=(NOTE,))
+    return None
+
+
+def forget(question: str | None = None) -> int:
+    """Drop the readings chosen for a question, or all of them. Says how many there were."""
+    before = remembered()
+    kept = [old for old in before if question is not None and old.question != _key(question)]
+    if len(kept) < len(before):
+        _store(kept)
+    return len(before) - len(kept)
+
+
+def remembered() -> list[Correction]:
+    """Every reading that was chosen, oldest first."""
+    path = _path()
+    try:
+        stored = json.loads(path.read_text(encoding="utf-8"))
+        if stored["format"] > FORMAT:
+            raise InputError(f"{path} was written by a later Cellcite. Upgrade, or move the file away.")
+        return [Correction(each["question"], each["plan"], each["layouts"]) for each in stored["readings"]]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"The remembered readings in {path} cannot be read. Delete the file.") from error
+
+
+def _path() -> Path:
+    return settings_folder() / "readings.json"
+
+
+def _store(corrections: list[Correction]) -> None:
+    path = _path()
+    text = json.dumps({"format": FORMAT, "readings": [asdict(each) for each in corrections]}, indent=1)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
+            draft.write(text)
+        os.replace(draft.name, path)
+    except OSError as error:
+        raise WriteError(f"The reading could not be saved in {path}: {error.strerror}.") from error
+
+
+def _key(question: str) -> str:
+    return folded(question).rstrip("?.! ")
+
+
+def _sheets_in(part: object) -> set[str]:
+    if isinstance(part, Area | Cell):
+        return {part.sheet}
+    if is_dataclass(part):
+        part = tuple(getattr(part, each.name) for each in fields(part))
+    return {name for inner in part for name in _sheets_in(inner)} if isinstance(part, tuple) else set()
+
+
+def _fingerprint(tree: Tree) -> str:
+    return hashlib.sha256(repr(list(_layout(tree))).encode()).hexdigest()[:32]
+
+
+def _layout(tree: Tree) -> Iterator[object]:
+    for table in tree.tables:
+        area = table.area
+        yield area.a1
+        for axis in (table.rows, table.columns):
+            yield [(line, [header.label for header in axis.paths[line]]) for line in sorted(axis.paths)]
+        keys = [area._replace(left=key, right=key) for key in table.rows.keys]
+        keys += [area._replace(top=key, bottom=key) for key in table.columns.keys]
+        yield from ([str(value) for value in strip_of(tree, key).values] for key in keys)
