@@ -5,7 +5,18 @@ from .errors import LimitError
 QUESTION_CHARACTERS = 2_000
 PLAN_CHARACTERS = 50_000
 PLAN_DEPTH = 24
-SHEET_CELLS = 60_000_000
+
+FILE_BYTES = 500_000_000
+UNPACKED_BYTES = 2_000_000_000  # a full sheet of 20 columns unpacks to 750 MB
+PACKING_RATIO = 250  # sheets pack about 6 to 1, very repetitive ones 100 to 1, and zip bombs 1,000 to 1
+PACKING_RATIO_FROM_BYTES = 20_000_000  # a smaller workbook does no harm however well it packs
+ROW_BYTES = 16_000_000
+XML_DEPTH = 256  # libxml2's own limit, which lxml enforces
+XML_TAGS = 2_000_000  # in a part that is parsed whole, such as the styles
+SHEETS = 5_000
+SHEET_CELLS = 60_000_000  # counted from column A to the last value of each row
+SHEET_MERGES = 500_000
+CALCULATION_SECONDS = 60
 
 
 def enforce(amount: int, limit: int, what: str) -> None:

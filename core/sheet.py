@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from threading import RLock
 
 from .address import Area, Cell
 from .display import shown
@@ -64,7 +65,7 @@ class Sheet:
     column_widths: Mapping[int, float] = field(default_factory=dict)  # in characters
     marks: Mapping[tuple[int, int], str] = field(default_factory=dict)  # superscripts cut from a value
     named_areas: Sequence[NamedArea] = ()
-    _merges_by_column: dict[int, list[Area]] = field(default_factory=dict, init=False, repr=False)
+    written_in: Conventions | None = None  # where the file tells more than the cells' text does
 
     def value(self, row: int, column: int) -> Value:
         values = self.rows.get(row, ())
@@ -86,13 +87,27 @@ class Sheet:
 
     def merge_at(self, row: int, column: int) -> Area | None:
         """The merged area that covers a cell."""
-        if not self.merges:
-            return None
-        if column not in self._merges_by_column:
-            self._merges_by_column[column] = sorted(m for m in self.merges if m.left <= column <= m.right)
-        merges = self._merges_by_column[column]
-        at = bisect_right(merges, row, key=lambda merge: merge.top) - 1
-        return merges[at] if at >= 0 and merges[at].bottom >= row else None
+        for bits, bands in self._merge_bands.items():
+            if band := bands.get(column >> bits):
+                tops, merges = band
+                merge = merges[bisect_right(tops, row) - 1]
+                if merge.top <= row <= merge.bottom and merge.left <= column <= merge.right:
+                    return merge
+        return None
+
+    @cached_property
+    def _merge_bands(self) -> dict[int, dict[int, tuple[list[int], list[Area]]]]:
+        """Each merge under the narrowest aligned band of 2**bits columns that holds it.
+
+        The merges of one band all cross its middle, so no two share a row and their tops can be bisected.
+        """
+        bands: dict[int, dict[int, tuple[list[int], list[Area]]]] = {}
+        for merge in sorted(self.merges):
+            bits = (merge.left ^ merge.right).bit_length()
+            tops, merges = bands.setdefault(bits, {}).setdefault(merge.left >> bits, ([], []))
+            tops.append(merge.top)
+            merges.append(merge)
+        return bands
 
     def anchor(self, row: int, column: int) -> Cell:
         """The cell that holds what is shown at this place: itself, or the first of its merged area."""
@@ -114,6 +129,8 @@ class Sheet:
 
     @cached_property
     def conventions(self) -> Conventions:
+        if self.written_in:
+            return self.written_in
         step = max(1, len(self.rows) // _ROWS_SAMPLED_FOR_CONVENTIONS)
         sample = islice(self.rows.values(), 0, None, step)
         return conventions_of({value for values in sample for value in values if isinstance(value, str)})
@@ -121,7 +138,7 @@ class Sheet:
 
 @dataclass(frozen=True, eq=False)
 class Workbook:
-    """Named sheets in their order, each read on first use."""
+    """Named sheets in their order, each read on first use. `load` is never run by two threads at once."""
 
     name: str
     sheet_names: tuple[str, ...]
@@ -129,6 +146,7 @@ class Workbook:
     active: str = ""
     hidden: frozenset[str] = frozenset()
     _loaded: dict[str, Sheet] = field(default_factory=dict, init=False, repr=False)
+    _loading: RLock = field(default_factory=RLock, init=False, repr=False)
 
     @classmethod
     def of(cls, *sheets: Sheet, name: str = "", active: str = "") -> "Workbook":
@@ -149,5 +167,7 @@ class Workbook:
     def sheet(self, name: str) -> Sheet:
         name = self.resolve(name)
         if name not in self._loaded:
-            self._loaded[name] = self.load(name)
+            with self._loading:
+                if name not in self._loaded:
+                    self._loaded[name] = self.load(name)
         return self._loaded[name]

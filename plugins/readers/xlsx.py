@@ -1,52 +1,197 @@
-"""Excel workbooks."""
+"""Excel workbooks: .xlsx, .xlsm and their templates."""
 
-from io import BytesIO
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from openpyxl import load_workbook
+from ...core import limits
+from ...core.address import LAST_COLUMN, Area, column_number
+from ...core.errors import InputError
+from ...core.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
+from .grid import Grid, LazyRows
+from .package import Element, Package, is_on, linked
+from .source import contents, parsing, workbook_of
+from .xlsx_blocks import SheetXml, attributes
+from .xlsx_formulas import Formulas
+from .xlsx_strings import shared_strings, unescaped
+from .xlsx_styles import Styles
+from .xlsx_values import ValueReader
 
-from ...core.address import Area
-from ...core.sheet import Sheet, Style, Workbook
+if TYPE_CHECKING:
+    from .calculation import Calculation
+
+_CELL_STYLE = re.compile(rb'<c r="([A-Z]{1,3})\d+"(?:[^<>]*? s="(\d{1,9})")?')
+_COLUMNS = re.compile(rb"<col\s[^<>]*>")
+_MERGE = re.compile(rb"""<mergeCell\s[^<>]*?ref\s*=\s*["']([^"'<>]*)""")
+_ON = (b"1", b"true")
+_WIDTHS_A_SPAN = 256  # One width often runs on to column XFD, which is not worth a millisecond.
 
 
 def read(path: Path) -> Workbook:
-    data = path.read_bytes()
-    book = load_workbook(BytesIO(data), data_only=True)
-    written = load_workbook(BytesIO(data))
+    data = contents(path, "xlsx")
+    with parsing(path.name):
+        return _Reader(path.name, data).workbook()
 
-    def load(name: str) -> Sheet:
-        sheet = book[name]
-        rows, styles, formulas = {}, {}, {}
-        for (row, column), cell in sorted(sheet._cells.items()):
-            looks = styles.setdefault(row, [])
-            looks += [Style()] * (column - 1 - len(looks))
-            sides = (cell.border.top, cell.border.left, cell.border.bottom, cell.border.right)
-            fill = cell.fill.fgColor.rgb if cell.fill.patternType else ""
-            looks.append(
-                Style(
-                    cell.number_format,
-                    bool(cell.font.b),
-                    bool(cell.font.i),
-                    int(cell.alignment.indent),
-                    cell.alignment.horizontal or "",
-                    fill[-6:] if isinstance(fill, str) else "",
-                    borders="".join(s for s, side in zip("tlbr", sides) if side and side.style),
-                )
-            )
-            if cell.value is not None and str(cell.value).strip():
-                values = rows.setdefault(row, [])
-                values += [None] * (column - 1 - len(values)) + [cell.value]
-        for (row, column), cell in sorted(written[name]._cells.items()):
-            if cell.data_type == "f" and isinstance(cell.value, str):
-                formulas.setdefault(row, {})[column] = cell.value
+
+class _Reader:
+    """One opened workbook. Its shared parts are read when the first sheet needs them."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self._data = data
+        self._package = Package(name, data)
+        part = self._package.main_part("xl/workbook.xml")
+        self._root = self._package.tree(part)
+        self._links = self._package.links(part)
+        self._listed = list(self._root.iter("{*}sheet"))
+        # Chart sheets and macro modules are listed too, and hold no cells.
+        self._parts = {
+            _name(sheet): link.part
+            for sheet in self._listed
+            for key, value in sheet.items()
+            if key.endswith("}id") and (link := self._links.get(value)) and link.kind == "worksheet"
+        }
+        self._from_1904 = is_on(self._setting("workbookPr", "date1904"))
+
+    def workbook(self) -> Workbook:
+        names = [_name(sheet) for sheet in self._listed]
+        tab = self._setting("workbookView", "activeTab")
+        active = names[int(tab)] if tab.isdecimal() and int(tab) < len(names) else ""
+        hidden = {_name(sheet) for sheet in self._listed if sheet.get("state", "visible") != "visible"}
+        return workbook_of(self._package.name, list(self._parts), self._sheet, active, hidden)
+
+    def _setting(self, tag: str, attribute: str) -> str:
+        return str(next(self._root.iter("{*}" + tag), {}).get(attribute, ""))
+
+    def _part(self, kind: str) -> str:
+        return linked(self._links, kind) or f"xl/{kind}.xml"
+
+    @cached_property
+    def _styles(self) -> Styles:
+        return Styles(self._package, self._part("styles"), self._part("theme"))
+
+    @cached_property
+    def _values(self) -> ValueReader:
+        shared = shared_strings(self._package, self._part("sharedStrings"))
+        return ValueReader(shared, self._styles.kinds(), self._from_1904)
+
+    @cached_property
+    def _calculation(self) -> "Calculation":
+        from .calculation import Calculation
+
+        return Calculation(self._package.name, self._data, self._from_1904)
+
+    def _sheet(self, name: str) -> Sheet:
+        xml, grid = SheetXml(self._package, self._parts[name]), Grid(name)
+        has_marks = self._values.fill(grid, xml.blocks())
+        merges = _merges(name, xml.tail)
+        styles = LazyRows(xml.block_of, lambda row: _row_styles(xml.row(row), self._styles))
+        formulas = Formulas(name, xml)
+        own = formulas.own_areas()
+        # XlsxWriter stores 0 for every formula, and asks Excel to calculate them on opening.
+        missing = formulas.uncalculated(zeros_too=is_on(self._setting("calcPr", "fullCalcOnLoad")))
+        if missing := sorted(set(missing) - set(own)):
+            self._calculate(missing, grid, styles)
+        grid.clear(own)
+        flags = {
+            row: given
+            for block in dict.fromkeys(xml.block_of.values())
+            for row, given in block.flagged.items()
+        }
         return Sheet(
             name,
-            rows,
+            grid.finish(merges, has_marks=has_marks or bool(missing)),
             styles,
-            formulas,
-            [Area.parse(str(merge), name) for merge in sheet.merged_cells.ranges],
-            frozenset(row for row, size in sheet.row_dimensions.items() if size.hidden),
-            row_levels={r: s.outlineLevel for r, s in sheet.row_dimensions.items() if s.outlineLevel},
+            formulas.by_row(),
+            merges,
+            hidden_rows=frozenset(row for row, given in flags.items() if given.get(b"hidden") in _ON),
+            row_levels={row: level for row, given in flags.items() if (level := _level(given))},
+            marks=grid.marks,
+            named_areas=[*self._tables(name, xml.tail), *self._defined_names.get(name, ())],
+            **_columns(xml.head),
         )
 
-    return Workbook(path.name, tuple(sheet.title for sheet in book.worksheets), load, book.active.title)
+    def _calculate(self, areas: list[Area], grid: Grid, styles: LazyRows[list[Style]]) -> None:
+        grid.reserve(sum(area.size for area in areas))
+        for area in areas:
+            for sheet, row, column in area.cells():
+                looks = styles.get(row, ())
+                style = looks[column - 1] if column <= len(looks) else PLAIN
+                grid.put(row, column, self._calculation.value(sheet, row, column, style.number_format))
+
+    def _tables(self, sheet: str, tail: bytes) -> Iterator[NamedArea]:
+        for link in self._package.links(self._parts[sheet]).values() if b"tablePart" in tail else ():
+            table = self._package.optional_tree(link.part) if link.kind == "table" else None
+            if table is not None:
+                with suppress(InputError):
+                    yield NamedArea(
+                        table.get("displayName") or table.get("name", ""),
+                        Area.parse(table.get("ref", ""), sheet),
+                        is_table=True,
+                        header_rows=int(table.get("headerRowCount") != "0"),
+                        total_rows=int(table.get("totalsRowCount", "0") != "0"),
+                    )
+
+    @cached_property
+    def _defined_names(self) -> dict[str, list[NamedArea]]:
+        """The user's names for one rectangle, by its sheet. Others name constants and formulas."""
+        found: dict[str, list[NamedArea]] = {}
+        for defined in self._root.iter("{*}definedName"):
+            name = defined.get("name", "")
+            if not name.startswith("_xl") and not is_on(defined.get("hidden")):
+                with suppress(InputError):
+                    area = Area.parse(defined.text or "")
+                    found.setdefault(area.sheet, []).append(NamedArea(name, area))
+        return found
+
+
+def _name(sheet: Element) -> str:
+    return unescaped(sheet.get("name", "").replace("&", "&amp;"))
+
+
+def _row_styles(xml: bytes, styles: Styles) -> list[Style]:
+    looks: list[Style] = []
+    for letters, number in _CELL_STYLE.findall(xml):
+        if gap := column_number(letters.decode()) - 1 - len(looks):
+            if gap < 0:
+                looks[gap] = styles[int(number or 0)]
+                continue
+            looks += [PLAIN] * gap
+        looks.append(styles[int(number or 0)])
+    return looks
+
+
+def _merges(sheet: str, tail: bytes) -> list[Area]:
+    limits.enforce(tail.count(b"<mergeCell "), limits.SHEET_MERGES, f"merged areas on the sheet {sheet!r}")
+    merges = []
+    for reference in dict.fromkeys(_MERGE.findall(tail)):
+        with suppress(InputError):
+            merges.append(Area.parse(reference.decode(), sheet))
+    return [merge for merge in merges if merge.size > 1]
+
+
+def _level(given: dict[bytes, bytes]) -> int:
+    level = given.get(b"outlineLevel", b"")
+    return int(level) if level.isdigit() else 0
+
+
+def _columns(head: bytes) -> dict[str, Any]:
+    """The fields of a `Sheet` that tell of its columns."""
+    hidden: set[int] = set()
+    levels: dict[int, int] = {}
+    widths: dict[int, float] = {}
+    done = 0
+    spans = [given for given in map(attributes, _COLUMNS.findall(head)) if b"min" in given]
+    for given in sorted(spans, key=lambda given: int(given[b"min"])):
+        first = int(given[b"min"])
+        columns = range(max(first, done + 1), min(int(given.get(b"max", first)), LAST_COLUMN) + 1)
+        done = max(done, columns.stop - 1)
+        if given.get(b"hidden") in _ON:
+            hidden.update(columns)
+        if level := _level(given):
+            levels.update(dict.fromkeys(columns, level))
+        if b"width" in given:
+            widths.update(dict.fromkeys(columns[:_WIDTHS_A_SPAN], float(given[b"width"])))
+    return {"hidden_columns": frozenset(hidden), "column_levels": levels, "column_widths": widths}

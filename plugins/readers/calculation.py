@@ -1,0 +1,46 @@
+"""The values of formulas that were saved without them, as programs other than Excel often do."""
+
+from datetime import datetime
+from threading import Timer
+
+import formualizer
+
+from ...core import limits
+from ...core.errors import InputError
+from ...core.values import ErrorValue, Value
+from .marks import Marked, label
+from .numbers import day_or_moment, stored
+
+_ERRORS = {"Div": "#DIV/0!", "Na": "#N/A", "Name": "#NAME?", "Null": "#NULL!", "Num": "#NUM!"}
+_ERRORS |= {"Ref": "#REF!", "Value": "#VALUE!", "Spill": "#SPILL!"}
+
+
+class Calculation:
+    """An .xlsx workbook with every formula calculated."""
+
+    def __init__(self, name: str, data: bytes, from_1904: bool) -> None:
+        self._from_1904 = from_1904
+        try:
+            self._book = formualizer.Workbook.from_bytes(data)
+            self._book.set_temporal_egress("serial")
+            timer = Timer(limits.CALCULATION_SECONDS, self._book.cancel)
+            timer.start()
+            try:
+                self._book.evaluate_all()
+            finally:
+                timer.cancel()
+        except Exception as error:
+            raise InputError(
+                f"{name} has formulas that were saved without their values and could not be calculated. "
+                "Open it in Excel and save it."
+            ) from error
+
+    def value(self, sheet: str, row: int, column: int, number_format: str) -> Value | Marked:
+        value: Value = self._book.get_value(sheet, row, column)
+        if isinstance(value, dict):
+            return ErrorValue(_ERRORS.get(value.get("kind"), "#CALC!"))
+        if isinstance(value, str):
+            return label(value)
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            return stored(value, number_format, self._from_1904)
+        return day_or_moment(value) if isinstance(value, datetime) else value

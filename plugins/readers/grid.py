@@ -1,0 +1,113 @@
+"""The rows of a sheet while a reader fills them, whatever the format."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from ...core import limits
+from ...core.address import LAST_COLUMN, LAST_ROW, Area
+from ...core.errors import LimitError
+from ...core.values import Value
+from .marks import Marked
+
+Row = TypeVar("Row")
+
+
+class Grid:
+    """Values by row, kept within the limits. A `Marked` among them is split by `finish`."""
+
+    def __init__(self, sheet: str) -> None:
+        self.sheet = sheet
+        self.rows: dict[int, list[Any]] = {}
+        self.marks: dict[tuple[int, int], str] = {}
+        self._cells = 0
+
+    def reserve(self, cells: int) -> None:
+        """Refuse now if this many more cells would be too many."""
+        limits.enforce(self._cells + cells, limits.SHEET_CELLS, f"cells on the sheet {self.sheet!r}")
+
+    def add_row(self, row: int, values: list[Any]) -> None:
+        while values and values[-1] is None:
+            values.pop()
+        if values:
+            self._cells += len(values)
+            if row > LAST_ROW or len(values) > LAST_COLUMN or self._cells > limits.SHEET_CELLS:
+                self._refuse()
+            self.rows[row] = values
+
+    def put(self, row: int, column: int, value: Value | Marked) -> None:
+        values = self.rows.get(row, [])
+        if column <= len(values):
+            values[column - 1] = value
+        elif value is not None:
+            self._cells += column - len(values)
+            if row > LAST_ROW or column > LAST_COLUMN or self._cells > limits.SHEET_CELLS:
+                self._refuse()
+            values += [None] * (column - 1 - len(values))
+            values.append(value)
+            self.rows[row] = values
+
+    def clear(self, areas: Sequence[Area], *, keep_first: bool = False) -> None:
+        """Empty the areas, at a cost that follows the values in them and not their size."""
+        numbers = sorted(self.rows) if areas else []
+        visits = 0
+        for area in areas:
+            rows = numbers[bisect_left(numbers, area.top) : bisect_right(numbers, area.bottom)]
+            visits += len(rows)
+            limits.enforce(visits, limits.SHEET_CELLS, f"merged rows on the sheet {self.sheet!r}")
+            for row in rows:
+                values = self.rows[row]
+                start = area.left if keep_first and row == area.top else area.left - 1
+                values[start : area.right] = [None] * (min(area.right, len(values)) - start)
+
+    def finish(self, merges: Sequence[Area] = (), *, has_marks: bool = True) -> dict[int, list[Value]]:
+        """The rows as a `Sheet` wants them, and `marks` filled in."""
+        limits.enforce(len(merges), limits.SHEET_MERGES, f"merged areas on the sheet {self.sheet!r}")
+        self.clear(merges, keep_first=True)
+        rows = {}
+        for row in sorted(self.rows):
+            values = self.rows[row]
+            while values and values[-1] is None:
+                values.pop()
+            if has_marks and Marked in map(type, values):
+                for index, value in enumerate(values):
+                    if isinstance(value, Marked):
+                        values[index], self.marks[row, index + 1] = value
+            if values:
+                rows[row] = values
+        return rows
+
+    def _refuse(self) -> None:
+        self.reserve(0)
+        raise LimitError(
+            f"The sheet {self.sheet!r} goes past the limit of {LAST_ROW:,} rows and {LAST_COLUMN:,} columns."
+        )
+
+
+class LazyRows(Mapping[int, Row]):
+    """A mapping by row number that works each row out on first use."""
+
+    def __init__(self, numbers: Collection[int], work_out: Callable[[int], Row]) -> None:
+        self._numbers = numbers
+        self._work_out = work_out
+        self._known: dict[int, Row] = {}
+
+    def __getitem__(self, row: int) -> Row:
+        if row not in self._numbers:
+            raise KeyError(row)
+        return self.get(row)  # type: ignore[no-any-return]
+
+    def get(self, row: int, default: Any = None) -> Any:
+        known = self._known.get(row)
+        if known is None and row in self._numbers:
+            known = self._known[row] = self._work_out(row)
+        return default if known is None else known
+
+    def __contains__(self, row: object) -> bool:
+        return row in self._numbers
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(sorted(self._numbers))
+
+    def __len__(self) -> int:
+        return len(self._numbers)
