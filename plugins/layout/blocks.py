@@ -1,0 +1,260 @@
+"""Reading a region from the top: where each table's titles, header, body and notes are."""
+
+from dataclasses import dataclass, field
+
+from ...core.values import folded
+from .forms import form_end, is_closing_pair, opens_form
+from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
+from .heads import LOOKAHEAD, header_end, heads_columns, labels_over_figures, spans_columns
+from .units import is_unit
+from .words import Claim, claim_of, is_note, mark_of
+
+_LONGEST_ITEM = 60  # characters; a longer line on its own is prose
+
+
+@dataclass(eq=False)
+class Block:
+    """The rows of one table, or of a form's pairs. `above` and `below` are lines of text."""
+
+    header: list[Row]
+    body: list[Row]
+    is_form: bool = False
+    above: list[Row] = field(default_factory=list)
+    below: list[Row] = field(default_factory=list)
+
+
+def blocks(grid: Grid, rows: list[Row]) -> tuple[list[Block], list[Row]]:
+    """The region's blocks, and its lines of text if it has no block for them to belong to."""
+    found: list[Block] = []
+    lines: list[Row] = []
+    at = 0
+    while at < len(rows):
+        block = _block_at(grid, rows, at)
+        if block is None:
+            lines.append(rows[at])
+            at += 1
+            continue
+        at += len(block.header) + len(block.body)
+        while lines and block.header and spans_columns(grid, lines[-1], block.header, block.body):
+            block.header.insert(0, lines.pop())
+        notes = _count_notes(grid, found[-1], lines, block) if found else 0
+        if found:
+            found[-1].below = lines[:notes]
+        block.above, lines = lines[notes:], []
+        found.append(block)
+    if not found:
+        return [], lines
+    found[-1].below = lines
+    return found, []
+
+
+def _block_at(grid: Grid, rows: list[Row], at: int) -> Block | None:
+    row = rows[at]
+    if len(row.cells) == 1 and not _heads_wider_rows(rows, at):
+        return _list_at(grid, rows, at)
+    if _is_footnote(grid, row):
+        return None
+    if opens_form(grid, rows, at):
+        return Block([], rows[at : form_end(grid, rows, at)], is_form=True)
+    if _is_heading(grid, rows, at):
+        return None
+    start = header_end(grid, rows, at) if heads_columns(grid, rows, at) else at
+    end = _body_end(grid, rows, rows[at:start], start)
+    if end > start:
+        return Block(rows[at:start], rows[start:end])
+    return Block([], rows[at:start]) if FIGURE in row.cells.values() else None
+
+
+def _heads_wider_rows(rows: list[Row], at: int) -> bool:
+    """Whether a row's one cell is merged down into a row that has more."""
+    row = rows[at]
+    below = rows[at + 1] if at + 1 < len(rows) else None
+    return bool(
+        below and row.first in below.held and below.held[row.first].top == row.number and len(below.cells) > 1
+    )
+
+
+def _is_footnote(grid: Grid, row: Row) -> bool:
+    """A mark in one cell and its text in the next."""
+    if len(row.cells) != 2 or row.cells[row.last] is not TEXT:
+        return False
+    mark = grid.text(row, row.first)
+    return is_note(mark) and (mark.endswith(":") or len(mark) <= 3)
+
+
+def _is_heading(grid: Grid, rows: list[Row], at: int) -> bool:
+    """Whether a few texts are a title line, such as a name on the left and "Invoice" on the right."""
+    row, after = rows[at], rows[at + 1 : at + 1 + LOOKAHEAD]
+    if len(row.cells) > 3 or FIGURE in row.cells.values() or not after:
+        return False
+    wide = next((step for step, other in enumerate(after, 1) if len(other.cells) > 1), None)
+    if wide is None:
+        return len(after) > 1 and not all(other.first in row.cells for other in after)
+    following = rows[at + wide]
+    is_apart = wide > 1 or grid.gap(row, following) > 0
+    if opens_form(grid, rows, at + wide):
+        return is_apart and bool(following.cells.keys() - row.cells.keys())
+    is_header = FIGURE not in following.cells.values() and len(following.cells) > len(row.cells) + 1
+    if not is_header or following.held or row.first > following.first:
+        return False
+    return is_apart or (all(grid.reach(row, c) == c for c in row.cells) and row.last == following.last)
+
+
+def _list_at(grid: Grid, rows: list[Row], at: int) -> Block | None:
+    """A table of one column."""
+    first = rows[at]
+    end = at + 1
+    while end < len(rows) and rows[end].is_lone and rows[end].first == first.first:
+        if grid.gap(rows[end - 1], rows[end]) > (rows[end].cells[first.first] is FIGURE):
+            break
+        if end - at < LOOKAHEAD and len(grid.text(rows[end], first.first)) > _LONGEST_ITEM:
+            return None
+        end += 1
+    items = rows[at + 1 : end]
+    if first.cells[first.first] is FIGURE:
+        return Block([], rows[at:end])
+    if not items or is_note(grid.text(first, first.first)) or mark_of(grid.text(first, first.first)):
+        return None
+    if items[0].cells[first.first] is FIGURE:
+        return Block([first], items)
+    is_last = end == len(rows)
+    if len(items) > 1 and items[1].cells[first.first] is FIGURE:
+        return None
+    if len(items) >= LOOKAHEAD or (
+        len(items) >= 2 and is_last and (at == 0 or grid.look(first, first.first)[0])
+    ):
+        return Block([first], items)
+    return None
+
+
+def _body_end(grid: Grid, rows: list[Row], header: list[Row], start: int) -> int:
+    end = start
+    records: list[Row] = []
+    for at in range(start, len(rows)):
+        row = rows[at]
+        if row.is_lone and row.cells[row.first] is not FIGURE:
+            if at == end and _is_empty_record(grid, row, rows[at - 1], records):
+                end += 1
+            continue
+        if records and _ends_table(grid, rows, at, header, records):
+            break
+        records.append(row)
+        end = at + 1
+    return end
+
+
+def _is_empty_record(grid: Grid, row: Row, above: Row, records: list[Row]) -> bool:
+    """Whether a lone cell straight under the body is one more label like those above it."""
+    if not records or grid.gap(above, row) or row.first not in records[-1].cells:
+        return False
+    text = grid.text(row, row.first)
+    if len(text) > _LONGEST_ITEM or is_note(text) or mark_of(text) or ":" in text or "：" in text:
+        return False
+    if claim_of(text) is Claim.TOTAL:
+        return True
+    if claim_of(grid.text(records[-1], records[-1].first)) is Claim.TOTAL:
+        return False
+    is_alike = grid.look(row, row.first) == grid.look(records[-1], row.first)
+    return is_alike and grid.reach(row, row.first) == grid.reach(records[-1], row.first)
+
+
+def repeats_header(grid: Grid, row: Row, header: list[Row]) -> bool:
+    """Whether a row is a header row printed again, as at the top of each page of a report."""
+    value = grid.sheet.value
+    return len(row.cells) > 1 and any(
+        row.cells == other.cells
+        and all(folded(str(value(row.number, c))) == folded(str(value(other.number, c))) for c in row.cells)
+        for other in header
+    )
+
+
+def _ends_table(grid: Grid, rows: list[Row], at: int, header: list[Row], records: list[Row]) -> bool:
+    """Whether a row starts something new."""
+    row, above = rows[at], rows[at - 1]
+    gap = grid.gap(above, row)
+    is_titled = above is not records[-1]
+    if not gap and not is_titled and row.cells == above.cells and FIGURE in row.cells.values():
+        return False
+    if repeats_header(grid, row, header):
+        return is_titled or row.left > records[-1].left
+    if _is_footnote(grid, row) or is_closing_pair(grid, rows, at, records):
+        return True
+    is_apart = gap > 0 or is_titled
+    if _heads_anew(grid, rows, at, header, records, is_apart):
+        return True
+    if not is_apart:
+        return opens_form(grid, rows, at, surely=True) and row.cells != above.cells
+    known = {column for other in (*header, *records[:3], *records[-LOOKAHEAD:]) for column in other.cells}
+    if (
+        2 * len(row.cells.keys() - known) >= len(row.cells)
+        and claim_of(grid.text(row, row.first)) < Claim.NAMED
+    ):
+        return True
+    if not opens_form(grid, rows, at) or claim_of(grid.text(row, row.first)) >= Claim.NAMED:
+        return False
+    usual = usual_kinds(records[-LOOKAHEAD:])
+    clashes = any(usual.get(c) is not k and k not in (MARK, YEAR) for c, k in row.cells.items())
+    is_narrow = len(usual) > 2 * len(row.cells) - 1
+    return clashes or (is_narrow and _empty_rows_before(grid, rows, at, records[-1]) > 0)
+
+
+def _heads_anew(
+    grid: Grid, rows: list[Row], at: int, header: list[Row], records: list[Row], is_apart: bool
+) -> bool:
+    row, after = rows[at], rows[at + 1 : at + 1 + LOOKAHEAD]
+    kinds = list(row.cells.values())
+    if not after or len(kinds) < 2:
+        return False
+    if FIGURE in kinds and not (is_apart and grid.counts_up((row.number, c) for c in list(row.cells)[1:])):
+        return False
+    emphasis = grid.emphasis(row)
+    stands_out = emphasis != UNMARKED and emphasis != grid.emphasis(records[-1])
+    is_marked = bool(header) and grid.emphasis(header[0]) not in (UNMARKED, grid.emphasis(records[0]))
+    before = labels_over_figures(row, records[-LOOKAHEAD:]) + (FIGURE in kinds)
+    under = labels_over_figures(row, after[:3]) + (FIGURE in kinds)
+    if emphasis != UNMARKED and (under or before) and is_apart:
+        return True
+    if stands_out and (emphasis[0] or is_apart) and emphasis != grid.emphasis(after[-1]):
+        return True
+    if before and under and all(is_unit(grid.text(row, c)) for c in list(row.cells)[1:]):
+        return True
+    is_far = _empty_rows_before(grid, rows, at, records[-1]) > 0
+    if is_marked and not (
+        is_far and under and all(kind is TEXT for kind in kinds) and under == len(kinds) - 1
+    ):
+        return False
+    if is_apart:
+        is_moved = row.cells.keys() != records[-1].cells.keys() and is_far
+        return bool(under or 2 * before >= len(kinds) or (is_moved and _fills_its_columns(row, after)))
+    is_turned = any(FIGURE not in other.cells.values() for other in records[:LOOKAHEAD])
+    figures = sum(kind is FIGURE for kind in usual_kinds(records[-LOOKAHEAD:]).values())
+    is_new = before >= min(2, figures) and under >= 2 and not is_turned
+    return is_new and all(kind in (TEXT, YEAR, DATE) for kind in kinds)
+
+
+def _empty_rows_before(grid: Grid, rows: list[Row], at: int, since: Row) -> int:
+    count = 0
+    while rows[at] is not since:
+        count += grid.gap(rows[at - 1], rows[at])
+        at -= 1
+    return count
+
+
+def _fills_its_columns(row: Row, after: list[Row]) -> bool:
+    """Whether the next rows share a row's columns exactly, and the row itself is all text."""
+    is_text = all(kind is TEXT for kind in row.cells.values())
+    return is_text and len(after) > 1 and all(other.cells.keys() == row.cells.keys() for other in after[:3])
+
+
+def _count_notes(grid: Grid, before: Block, lines: list[Row], block: Block) -> int:
+    """How many of the lines between two blocks belong to the upper one."""
+    count = 0
+    for at, line in enumerate(lines, 1):
+        text = grid.text(line, line.first)
+        if is_note(text) or (mark_of(text) and not grid.look(line, line.first)[0] and at < len(lines)):
+            count = at
+    rows = [before.body[-1], *lines, (block.header or block.body)[0]]
+    gaps = [grid.gap(rows[at], rows[at + 1]) for at in range(count, len(lines) + 1)]
+    if gaps[0] == 0 and any(gaps):
+        return count + next(at for at, gap in enumerate(gaps) if gap)
+    return count

@@ -1,0 +1,121 @@
+"""The columns that stand for other columns: Total, Full year, All staff."""
+
+from collections.abc import Mapping
+
+from ...core.tree import Path, Total
+from .grid import Grid
+from .sums import Figures, agreement, operands, step_of
+from .words import Claim, bare, claim_of, is_period
+
+_ROWS_COMPARED = 10
+_LONGEST_RUN = 60  # columns that a total is tried against
+_ODDS_UNMARKED, _ODDS_MARKED = 1e7, 100  # against the figures adding up by chance
+_MOST_SEARCHED = 200  # columns; in a wider table only words and formulas mark a total
+
+
+def column_totals(
+    grid: Grid, rows: list[int], columns: list[int], paths: Mapping[int, Path]
+) -> dict[int, Total]:
+    """`columns` are those that hold figures, and `rows` those that hold data."""
+    if len(columns) < 3:
+        return {}
+    return _Finder(grid, rows[:: max(1, len(rows) // _ROWS_COMPARED)], columns, paths).totals()
+
+
+class _Finder:
+    def __init__(self, grid: Grid, rows: list[int], columns: list[int], paths: Mapping[int, Path]) -> None:
+        self.grid = grid
+        self.rows = rows
+        self.columns = columns
+        self.names = {column: tuple(header.label for header in paths.get(column, ())) for column in columns}
+        self.figures: dict[int, Figures] = {c: [grid.figure(row, c) for row in rows] for c in columns}
+        self.steps = [step_of(figures) for figures in zip(*self.figures.values(), strict=True)]
+        self.found: dict[int, Total] = {}
+        self.covered: set[int] = set()
+
+    def totals(self) -> dict[int, Total]:
+        for at, column in enumerate(self.columns):
+            if total := self._by_formula(column) or self._by_place(at):
+                self.found[column] = total
+                self.covered.update(total.parts if total.adds else ())
+        return self.found
+
+    def _by_formula(self, column: int) -> Total | None:
+        for row in self.rows[:2]:
+            formula = self.grid.sheet.formula(row, column)
+            found = formula and operands(formula, row, column, down=False)
+            if found and "-" not in str(formula):
+                parts = [part for span in found[0] for part in span if part in self.names and part != column]
+                return Total(tuple(sorted(parts)), found[1]) if parts else None
+        return None
+
+    def _by_place(self, at: int) -> Total | None:
+        name = self.names[self.columns[at]]
+        claims = [claim_of(label) for label in name]
+        claim = max(claims, default=Claim.NONE)
+        if not claim and len(self.columns) > _MOST_SEARCHED:
+            return None
+        tier = claims.index(claim) if claim else max(0, len(name) - 1)
+        column = self.columns[at]
+        before, after = (
+            self.columns[max(0, at - _LONGEST_RUN) : at][::-1],
+            self.columns[at + 1 : at + _LONGEST_RUN],
+        )
+        peers = [self._peers(column, tier, side) for side in (before, after)]
+        runs = [*peers, [c for c in before if c not in self.covered], after]
+        for run in runs if claim else runs[2:3]:
+            if parts := self._by_figures(column, run, claim > Claim.NONE):
+                return Total(tuple(sorted(parts)))
+        return self._by_words(column, tier, claim, peers[0] if len(peers[0]) > 1 else peers[1])
+
+    def _peers(self, column: int, tier: int, side: list[int]) -> list[int]:
+        """The columns whose headers differ from a total's only where it says "Total"."""
+        name, peers = self.names[column], []
+        above, below = name[:tier], name[tier + 1 :]
+        for other in side:
+            label = self.names[other]
+            if label[:tier] != above or (label == name):
+                break
+            if other not in self.covered and (not below or label[-len(below) :] == below):
+                peers.append(other)
+        return peers
+
+    def _by_figures(self, column: int, run: list[int], is_marked: bool) -> list[int]:
+        figures = self.figures[column]
+        sums = [0.0] * len(figures)
+        for count, other in enumerate(run if is_marked else run[:12], 1):
+            sums = [added + (figure or 0) for added, figure in zip(sums, self.figures[other], strict=True)]
+            if not is_marked and figures[0] and sums[0] > 1.03 * figures[0] > 0:
+                break
+            share, odds = agreement(figures, sums, self.steps, count)
+            is_enough = (
+                share >= 0.6 and odds >= _ODDS_MARKED if is_marked else share == 1 and odds >= _ODDS_UNMARKED
+            )
+            if is_enough and sum(any(self.figures[part]) for part in run[:count]) > 1:
+                return run[:count]
+        return []
+
+    def _by_words(self, column: int, tier: int, claim: Claim, peers: list[int]) -> Total | None:
+        """A total whose figures do not add up: it is wrong, or of rates, or no total at all."""
+        if len(peers) < 2 or not claim:
+            return None
+        name = self.names[column]
+        over_periods = all(any(map(is_period, self.names[peer][tier:])) for peer in peers)
+        is_group = tier < len(name) - 1 and (claim >= Claim.NAMED or bare(name[tier]).startswith("all "))
+        ratios = [
+            sum(self.figures[peer][at] or 0 for peer in peers) / figure
+            for at, figure in enumerate(self.figures[column])
+            if figure
+        ]
+        is_near = 2 * sum(0.7 < ratio < 1.3 for ratio in ratios) > len(ratios)
+        if is_group or claim is Claim.SUMMARY or (claim >= Claim.NAMED and over_periods):
+            return Total(tuple(sorted(peers)), is_near and claim is not Claim.SUMMARY)
+        if claim is Claim.TOTAL and (is_near or not self._is_product(column, peers)):
+            return Total(tuple(sorted(peers)), is_near)
+        return None
+
+    def _is_product(self, column: int, peers: list[int]) -> bool:
+        """Whether "Total" is price times quantity, or otherwise far above what its neighbours add up to."""
+        rows = zip(self.figures[column], *(self.figures[peer] for peer in peers), strict=True)
+        far = [total > 1.3 * sum(filter(None, parts)) for total, *parts in rows if total]
+        return 2 * sum(far) >= len(far)

@@ -1,0 +1,113 @@
+"""Which rows are a table's header."""
+
+from itertools import pairwise
+
+from .grid import DATE, FIGURE, MARK, RANGE, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
+from .units import is_unit
+from .words import Claim, claim_of
+
+LOOKAHEAD = 8  # rows that show what a column holds
+_DEEPEST_HEADER = 10
+_LONGEST_SPANNER = 40  # characters; a longer text that is not merged is a title
+
+
+def labels_over_figures(row: Row, others: list[Row]) -> int:
+    """In how many columns a row has a label where other rows have figures or dates."""
+    usual = usual_kinds(others)
+    years = sum(kind is YEAR for kind in row.cells.values())
+    return sum(
+        (usual.get(column) is FIGURE and (kind in (TEXT, DATE, RANGE) or (kind is YEAR and years > 1)))
+        or (kind is TEXT and usual.get(column) in (DATE, YEAR))
+        for column, kind in row.cells.items()
+    )
+
+
+def heads_columns(grid: Grid, rows: list[Row], at: int) -> bool:
+    """Whether a table's first row is a header rather than a record."""
+    row = rows[at]
+    after = [other for other in rows[at + 1 : at + 1 + LOOKAHEAD] if not other.is_lone]
+    figures = [column for column, kind in row.cells.items() if kind is FIGURE]
+    if not figures:
+        is_alike = (
+            bool(after) and after[0].cells == row.cells and grid.emphasis(row) == grid.emphasis(after[0])
+        )
+        return not (is_alike and row.cells[row.first] is DATE)
+    if not after:
+        return False
+    if labels_over_figures(row, after) >= len(figures) or grid.counts_up((row.number, c) for c in figures):
+        return True
+    if all(other.left < row.left for other in after[:3]):
+        return True
+    stands_out = grid.emphasis(row) not in (UNMARKED, *map(grid.emphasis, after[:2]))
+    return stands_out and claim_of(grid.text(row, row.first)) is Claim.NONE
+
+
+def header_end(grid: Grid, rows: list[Row], start: int) -> int:
+    """The position of the first row after the header that opens at `start`."""
+    end = start + 1
+    while end + 1 < len(rows) and end - start < _DEEPEST_HEADER:
+        if not _continues(grid, rows[start:end], rows[end], rows[end + 1 : end + 1 + LOOKAHEAD]):
+            break
+        end += 1
+    return end
+
+
+def _continues(grid: Grid, head: list[Row], row: Row, after: list[Row]) -> bool:
+    stub = min(other.left for other in (*head, row, *after[:3]))
+    kinds = [kind for column, kind in row.cells.items() if column > stub]
+    if any(merge.top >= head[0].number for merge in row.held.values()):
+        is_closed = any(merge.bottom < after[-1].number for merge in row.held.values())
+        if FIGURE not in kinds or (stub not in row.cells and is_closed and len(head) < 4):
+            return FIGURE not in kinds or _subdivides(grid, head, row, stub)
+    if not kinds or all(kind is MARK for kind in kinds):
+        return False
+    records = [other for other in after if not other.is_lone]
+    is_under = _subdivides(grid, head, row, stub)
+    has_no_label = stub not in row.cells and any(stub in other.cells for other in after)
+    if FIGURE in kinds:
+        is_numbered = grid.counts_up((row.number, column) for column in row.cells if column > stub)
+        is_marked = grid.emphasis(row) == grid.emphasis(head[-1]) != grid.emphasis(after[-1])
+        return (is_numbered and (has_no_label or is_under)) or (has_no_label and is_under and is_marked)
+    over = labels_over_figures(row, records)
+    if has_no_label:
+        return bool(over or is_under)
+    if not any(row.cells.keys() & other.cells.keys() for other in head):
+        return len(row.cells) > 1 and all(kind is TEXT for kind in kinds)
+    is_marked = grid.emphasis(row) == grid.emphasis(head[-1]) not in (UNMARKED, grid.emphasis(after[-1]))
+    if is_marked and (over or is_under):
+        return True
+    if over and all(is_unit(grid.text(row, column)) for column in row.cells if column > stub):
+        return len(kinds) > 1
+    has_caption = any(stub in other.cells for other in head)
+    if not is_under:
+        return not has_caption and over == len(kinds) > 1 and _all_have_figures(records)
+    return over >= min(2, len(kinds)) or (
+        not has_caption and all(kind is TEXT for kind in kinds) and over > 0
+    )
+
+
+def _all_have_figures(rows: list[Row]) -> bool:
+    return all(FIGURE in row.cells.values() for row in rows)
+
+
+def _subdivides(grid: Grid, head: list[Row], row: Row, stub: int) -> bool:
+    """Whether a row tells apart columns that the header so far leaves unnamed or names alike."""
+    columns = [column for column in row.cells if column > stub]
+    above = head[-1]
+    if sum(column not in above.cells for column in columns) >= min(2, len(columns) / 2):
+        return True
+    if any(grid.reach(above, a) >= b for a, b in pairwise(columns) if a in above.cells):
+        return True
+    labels = [grid.text(above, column) for column in columns]
+    return any(a == b for a, b in pairwise(labels))
+
+
+def spans_columns(grid: Grid, line: Row, header: list[Row], body: list[Row]) -> bool:
+    """Whether a line of text straight above a header is one more tier of it, and no title."""
+    stub = min(row.left for row in (*header, *body[:LOOKAHEAD]))
+    right = max(grid.reach(row, row.last) for row in header)
+    if grid.gap(line, header[0]) or line.first <= stub or line.first > right:
+        return False
+    text = grid.text(line, line.first)
+    is_merged = grid.reach(line, line.first) > line.first
+    return is_merged or (len(text) <= _LONGEST_SPANNER and not (is_unit(text) and line.first == right))

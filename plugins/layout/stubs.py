@@ -1,0 +1,111 @@
+"""Which columns label a table's rows, and in which of them a blank means "as above"."""
+
+from dataclasses import dataclass
+
+from .grid import DATE, FIGURE, MARK, RANGE, TEXT, YEAR, Grid, Kind, Row
+from .words import Claim, claim_of
+
+_MOST_KEYS = 3  # for telling records apart; groups may add more
+_DEEPEST_GROUPS = 6
+_FEWEST_BLANKS = 0.2  # share of a column; fewer blanks are values left out
+
+
+@dataclass(frozen=True)
+class Stub:
+    keys: list[int]
+    carried: frozenset[int] = frozenset()
+
+
+def stub_of(grid: Grid, header: list[Row], records: list[Row], kinds: dict[int, Kind]) -> Stub:
+    """`kinds` has every column of the table, and `records` the rows that have more than a label."""
+    columns = list(kinds)
+    if len(columns) < 2 or not _can_label(grid, header, records, columns[0], kinds[columns[0]]):
+        return Stub([])
+    keys, carried = columns[:1], set()
+    for column in columns[1:-1][:_DEEPEST_GROUPS]:
+        is_numbered = kinds[column] in (FIGURE, YEAR, DATE) and _is_index(
+            grid, records, column, kinds[column]
+        )
+        if kinds[column] not in (TEXT, RANGE) and not is_numbered:
+            break
+        if _is_carried(grid, records, keys[-1], column):
+            carried.add(keys[-1])
+        elif not _is_merged_down(records, keys[-1]) and (
+            kinds[column] is RANGE or not _needs_more(grid, header, records, keys, kinds, column)
+        ):
+            break
+        keys.append(column)
+    if len(keys) < len(columns) and keys[-1] not in carried:
+        following = columns[len(keys)]
+        if (
+            len(keys) == 1
+            and _is_carried(grid, records, keys[-1], following)
+            and _has_groups(records, keys[-1])
+        ):
+            carried.add(keys[-1])
+    return Stub(keys, frozenset(carried))
+
+
+def _can_label(grid: Grid, header: list[Row], records: list[Row], column: int, kind: Kind) -> bool:
+    if kind is not FIGURE:
+        return True
+    if header and not any(column in row.cells for row in header):
+        return True
+    if any(row.cells.get(column) in (TEXT, RANGE) for row in records):
+        return True
+    figures = [grid.figure(row.number, column) for row in records if column in row.cells]
+    whole = [figure for figure in figures if figure is not None and figure % 1 == 0]
+    return len(whole) == len(figures) and (len(set(whole)) == len(whole) or whole == sorted(whole))
+
+
+def _is_index(grid: Grid, records: list[Row], column: int, kind: Kind) -> bool:
+    filled = [row for row in records if len(row.cells) > 1 and column in row.cells]
+    return kind is not FIGURE or grid.counts_up((row.number, column) for row in filled[:5])
+
+
+def _is_merged_down(records: list[Row], column: int) -> bool:
+    return any(column in row.held for row in records)
+
+
+def _plain_records(grid: Grid, records: list[Row]) -> list[Row]:
+    return [row for row in records if claim_of(grid.text(row, row.first)) < Claim.NAMED]
+
+
+def _is_carried(grid: Grid, records: list[Row], column: int, following: int) -> bool:
+    """Whether a column names each group once, and the next one goes on beside its blanks."""
+    if all(column in row.cells or column in row.held for row in records):
+        return False
+    rows = _plain_records(grid, records)
+    blank = [row for row in rows if column not in row.cells and column not in row.held]
+    if not blank or len(blank) < _FEWEST_BLANKS * len(rows):
+        return False
+    if len(blank) == len(rows):
+        return True  # only section rows and totals use the column
+    if sum(row.first >= following for row in blank) < 0.7 * len(blank) and column == rows[0].left:
+        return False
+    labels = [grid.text(row, column) for row in rows if column in row.cells]
+    repeats = sum(a == b for a, b in zip(labels, labels[1:], strict=False))
+    opens = column in rows[0].cells or any(following not in r.cells for r in rows if column in r.cells)
+    return opens and repeats <= 0.1 * len(labels)
+
+
+def _has_groups(records: list[Row], column: int) -> bool:
+    return sum(column in row.cells for row in records) > 1
+
+
+def _needs_more(
+    grid: Grid, header: list[Row], records: list[Row], keys: list[int], kinds: dict[int, Kind], column: int
+) -> bool:
+    """Whether the labels so far leave the rows unnamed, and the next column would help."""
+    if len(keys) >= _MOST_KEYS:
+        return False
+    filled = sum(column in row.cells for row in records)
+    if header and not any(column in row.cells for row in header) and kinds[column] is TEXT:
+        return True
+    if 2 * filled < len(records):
+        return False
+    if len(keys) == 1 and kinds[keys[0]] is FIGURE:
+        return kinds[column] is TEXT
+    value = grid.sheet.value
+    names = {tuple(value(row.number, key) for key in keys) for row in records}
+    return len(names) < 0.8 * len(records) and kinds[column] not in (MARK, FIGURE)

@@ -1,0 +1,64 @@
+"""Evidence that a line sums up others: its figures add up, or its formula says so."""
+
+import re
+from collections.abc import Iterable, Sequence
+from math import sqrt
+
+from ...core.address import column_number
+
+Figures = Sequence[float | None]  # one line's figures, in the same order for every line
+
+_STRING = re.compile(r'"[^"]*"')
+_REFERENCE = r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?"
+_REFERENCES = re.compile(rf"(?<![\w.]){_REFERENCE}(?![\w(])")
+_ADDING = re.compile(r"(?:SUM\(|SUBTOTAL\((?:10)?9,|AGGREGATE\(9,\d,|[@+,() ])+")
+_SUMMARY = re.compile(r"(?:SUM\(|AVERAGE\(|MEDIAN\(|MIN\(|MAX\(|SUBTOTAL\(\d+,|ROUND\(|,\d\)|[-@+,() ])+")
+
+
+def step_of(figures: Iterable[float | None]) -> float:
+    """The unit that figures were rounded to: 0.1 for 4.5 and 12, 10 for 250 and 1,980."""
+    known = [figure for figure in figures if figure]
+    for step in (1000, 100, 10, 5, 1, 0.1, 0.01, 0.001, 0.0001):
+        if (step <= 1 or len(known) > 5) and all(abs(f / step - round(f / step)) < 1e-6 for f in known):
+            return step
+    return 1e-6
+
+
+def slack(step: float, count: int) -> float:
+    """How far rounding alone may plausibly move the sum of `count` figures from their total."""
+    return step * min((count + 1) / 2, 0.4 + 0.75 * sqrt(count)) + 1e-9
+
+
+def agreement(
+    total: Figures, sums: Sequence[float], steps: Sequence[float], count: int
+) -> tuple[float, float]:
+    """The share of a total's figures that match `sums`, and the odds against that being chance."""
+    matched = compared = 0
+    odds = 1.0
+    for figure, added, step in zip(total, sums, steps, strict=True):
+        if figure:
+            compared += 1
+            miss = abs(figure - added)
+            if miss <= slack(step, count) and miss <= 0.03 * abs(figure):
+                matched += 1
+                odds *= min(1e9, max(1.0, abs(figure) / (step + 4 * miss))) if odds < 1e100 else 1
+    return (matched / compared if compared else 0.0), odds
+
+
+def operands(formula: str, row: int, column: int, *, down: bool) -> tuple[list[range], bool] | None:
+    """The lines that a formula sums up, all in the cell's own column (or row), and whether it adds them."""
+    text = _STRING.sub("", formula.upper().lstrip("=+"))
+    shape = _REFERENCES.sub("@", text)
+    if not _SUMMARY.fullmatch(shape):
+        return None
+    spans = []
+    for left, top, right, bottom in _REFERENCES.findall(text):
+        rows = sorted((int(top), int(bottom or top)))
+        columns = sorted((column_number(left), column_number(right or left)))
+        along, across, own = (rows, columns, column) if down else (columns, rows, row)
+        if across != [own, own]:
+            return None
+        spans.append(range(along[0], along[1] + 1))
+    if sum(map(len, spans)) < 2 and "SUM" not in shape:
+        return None
+    return spans, bool(_ADDING.fullmatch(shape))

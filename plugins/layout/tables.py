@@ -1,0 +1,173 @@
+"""From a block of rows to a table."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from ...core.tree import Axis, Path, Table
+from .blocks import Block, repeats_header
+from .column_totals import column_totals
+from .columns import column_paths
+from .forms import form_tables
+from .grid import DATE, FIGURE, MARK, TEXT, YEAR, Grid, Kind, Row, usual_kind, usual_kinds
+from .outline import Entry, Role, entries_of, nest
+from .row_totals import lines_of, row_totals
+from .stubs import Stub, stub_of
+from .units import is_unit, unit_of
+from .words import is_period
+
+TableKind = Literal["records", "sideways", "crosstab", "form"]
+_ROWS_SAMPLED = 200
+
+
+def tables_of(grid: Grid, block: Block) -> Iterator[Table]:
+    if block.is_form:
+        yield from form_tables(grid, block.body)
+    elif table := _table(grid, block):
+        yield table
+
+
+def _table(grid: Grid, block: Block) -> Table | None:
+    header = list(block.header)
+    body = [row for row in block.body if not repeats_header(grid, row, header)] or block.body
+    records = [row for row in body if not row.is_lone] or body
+    kinds = _column_kinds(grid, header, body, records)
+    stub = (
+        Stub([]) if _is_turned_form(header, body) else stub_of(grid, header, records[:_ROWS_SAMPLED], kinds)
+    )
+    lines = [column for column in kinds if column not in stub.keys]
+    while len(header) > 1 and stub.keys and _is_banner(grid, header[-1], lines):
+        row = header.pop()
+        body = [Row(row.number, row.cells), *body]
+    entries = entries_of(grid, body, stub, lines)
+    numbers = [entry.row.number for entry in entries if entry.role is Role.RECORD]
+    if not numbers:
+        return None
+    paths = column_paths(grid, header, stub.keys, lines)
+    kind = _kind(header, entries, stub, kinds, paths)
+    nest(entries)
+    figures = [column for column in lines if kinds[column] is FIGURE]
+    totals = row_totals(grid, entries, figures) if kind != "sideways" else {}
+    rows = Axis(
+        lines_of(grid, numbers),
+        _row_paths(grid, entries, stub),
+        tuple(stub.keys),
+        stub.carried,
+        totals,
+        _row_units(entries),
+    )
+    columns = Axis(
+        tuple(lines),
+        paths,
+        tuple(row.number for row in header),
+        totals=column_totals(grid, numbers, figures, paths),
+        units={column: unit for column in figures if (unit := _innermost_unit(paths.get(column, ())))},
+    )
+    if len(paths) < len(kinds):
+        columns.paths.update({column: () for column in lines if column not in paths})
+    return Table(grid.sheet, rows, columns, kind)
+
+
+def _column_kinds(grid: Grid, header: list[Row], body: list[Row], records: list[Row]) -> dict[int, Kind]:
+    """Every column of the table with what it holds. One with a header of its own may be empty."""
+    kinds = usual_kinds(records)
+    left = min(kinds)
+    for row in body:
+        if row.is_lone and row.first < left:
+            kinds[row.first] = TEXT
+    if header:
+        bare = [column for column in kinds if all(column not in row.cells for row in header)]
+        for column in header[-1].cells:
+            if (
+                column > left
+                and column not in kinds
+                and column + 1 not in bare
+                and column - 1 not in bare[1:]
+            ):
+                kinds[column] = MARK
+    return dict(sorted(kinds.items()))
+
+
+def _is_turned_form(header: list[Row], body: list[Row]) -> bool:
+    """Labels with one value under each, and no label for the row."""
+    if len(header) != 1 or len(body) != 1 or body[0].first not in header[0].cells:
+        return False
+    first, *rest = body[0].cells.values()
+    return first is FIGURE or FIGURE not in rest
+
+
+def _is_banner(grid: Grid, row: Row, lines: list[int]) -> bool:
+    return len(row.cells) == 1 and row.first <= lines[0] < lines[-1] <= grid.reach(row, row.first)
+
+
+def _kind(
+    header: list[Row], entries: list[Entry], stub: Stub, kinds: dict[int, Kind], paths: dict[int, Path]
+) -> TableKind:
+    records = [entry.row for entry in entries if entry.role is Role.RECORD]
+    if not stub.keys:
+        return "form" if len(records) == 1 else "records"
+    lines = [column for column in kinds if column not in stub.keys]
+    if _is_sideways(records[:_ROWS_SAMPLED], lines):
+        return "sideways"
+    if any(kinds[column] in (TEXT, DATE) for column in lines):
+        return "records"
+    is_outlined = len(records) < len(entries) or len({entry.level[1] for entry in entries}) > 1
+    periods = sum(is_period(paths[column][-1].label) for column in lines if column in paths)
+    if len(header) != 1 or is_outlined or stub.keys[0] not in paths or 2 * periods > len(lines):
+        return "crosstab"
+    return "records"
+
+
+def _is_sideways(records: list[Row], lines: list[int]) -> bool:
+    """Whether it is the rows that each hold one kind of value, and the columns that mix them."""
+    if len(lines) < 2:
+        return False
+    kinds, even = [], 0
+    for row in records:
+        own = [
+            FIGURE if kind is YEAR else kind
+            for c, kind in row.cells.items()
+            if c >= lines[0] and kind is not MARK
+        ]
+        if len(own) > 1:
+            kinds.append(usual_kind(own))
+            even += own.count(kinds[-1]) >= 0.8 * len(own)
+    others = kinds.count(TEXT) + kinds.count(DATE)
+    usual = usual_kinds(records)
+    strays = sum(k in (TEXT, DATE, FIGURE) and k is not usual[c] for r in records for c, k in r.cells.items())
+    if strays < 0.1 * len(records) * len(lines):
+        return False
+    return (
+        len(set(kinds) & {TEXT, DATE, FIGURE}) > 1 and even >= 0.8 * len(kinds) and others >= 0.2 * len(kinds)
+    )
+
+
+def _row_paths(grid: Grid, entries: list[Entry], stub: Stub) -> dict[int, Path]:
+    """Every row looked at has its path; a skipped one only if it is under a section."""
+    paths: dict[int, Path] = {}
+    for entry in entries:
+        if entry.role is Role.RECORD:
+            context = entry.context
+            paths[entry.row.number] = context + entry.labels
+            for number in grid.skipped.get(entry.row.number, ()) if context else ():
+                own = (grid.header(number, key) for key in stub.keys)
+                paths[number] = (*context, *(header for header in own if header.label))
+    return paths
+
+
+def _row_units(entries: list[Entry]) -> dict[int, str]:
+    units = {}
+    for entry in entries:
+        if entry.role is Role.RECORD:
+            said = [h for h in (*entry.context, *entry.labels) if h in entry.banners or _names_unit(h.label)]
+            if unit := _innermost_unit(tuple(said)):
+                units[entry.row.number] = unit
+    return units
+
+
+def _names_unit(label: str) -> bool:
+    """Whether a row's label may give a unit, where "Dollar stores" must not."""
+    return label.endswith((")", "%", "]")) or is_unit(label)
+
+
+def _innermost_unit(path: Path) -> str:
+    return next(filter(None, (unit_of(header.label) for header in reversed(path))), "")

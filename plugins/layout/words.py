@@ -1,0 +1,108 @@
+"""What a label's words say about its role: a total, a unit, a period, a note."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+from ...core.values import folded
+
+
+class Claim(IntEnum):
+    """How strongly a label says that its line stands for others."""
+
+    NONE = 0
+    HINT = 1  # "Net profit", "All depots", "Year": a total if something else says so too
+    NAMED = 2  # "Total revenue", "North total", but also the vendor "Total Energies"
+    SUMMARY = 3  # "Average", "Overall": stands for others without being their sum
+    TOTAL = 4  # "Total", "Grand total", "Summe", "合计"
+
+
+# Every total's label holds one of these, so a long list can be searched for them cheaply.
+TOTAL_STEMS = ("total", "totaal", "sum", "gesamt", "razem", "итог", "всего", "計", "计", "계", "average")
+
+_TOTAL = (
+    r"(?:sub|sous)?[- ]?tota(?:ls?|le|li|al|ux|les|is|lt)|(?:zwischen|gesamt|end)?summe|(?:ins)?gesamt"
+    r"|zusammen|gesamtergebnis|somme|summa|suma|soma|i alt|yhteensä|razem|ogółem|celkem|toplam|итого|всего"
+)
+_HAN_TOTAL = r"[合总總小共総][计計]|[합소총]계"
+_GRAND = r"grand|overall|general|général|generale|geral"
+_BARE = re.compile(rf"(?:(?:{_GRAND}) )?(?:{_TOTAL}|sum)(?: (?:{_GRAND}))?|{_HAN_TOTAL}|計|总额|总数")
+_NAMED = re.compile(rf"\b(?:{_TOTAL})\b|{_HAN_TOTAL}|汇总|集計")
+_SUMMARY = re.compile(
+    r"(?:(?:overall|weighted|grand|national|monthly) )?(?:average|avg|mean|median)|overall|all|both sexes"
+    r"|durchschnitt|mittelwert|moyenne|promedio|ensemble|平均值?|全体|全部"
+)
+_HINT = re.compile(
+    r"^(?:all|both|net|gross|overall|sum|alle|tous|toutes|todos)\b|\b(?:combined|consolidated|average)\b"
+    r"|\b(?:year|annual|ytd|fy|jahr|profit|ebitda?|balance|showing|result|ergebnis)\b|^fy ?\d|全年|年度|总|净"
+)
+_WHOLE_YEAR = re.compile(r"(?:full|whole|all|total)[- ]year(?: round)?(?: \d{4})?|year total|全年|gesamtjahr")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[:.*]")
+_HAN_GAP = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
+_NOTE = re.compile(
+    r"(?:(?:foot)?notes?|sources?|legend|key|remarks?|quelle|anmerkung|hinweis|fuente|nota|nb)\b ?(?:\(s\))?"
+    r" ?(?:\d+ ?)?(?:[:.]|$)|[*†‡§©]|\.\.|备注|注[:\d]|说明:|资料来源|数据来源"
+)
+_MARKED = re.compile(r"\s*(?:[(\[](\w{1,2})[)\]]|([*†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹])|(\d{1,2}|[a-z])[.):]?(?=\s))\s*\S.")
+_MONTHS = (
+    "jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?|aug(?:ust)?"
+    "|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?|märz?"
+)
+_PERIOD = re.compile(
+    rf"(?:{_MONTHS}|[qh][1-4]|(?:week|wk|w|month|period|quarter|year|day) ?\d+|mon|tue|wed|thu|fri|sat|sun"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\.?(?:[ '/-]+(?:fy)?\d{2,4})?"
+    r"|(?:fy ?)?(?:19|20)\d\d(?:[ /–-]+(?:\d{2,4}|q[1-4]))?|fy ?\d\d|\d{1,2}月份?|\d{4}年|第?[一二三四1-4]季度"
+)
+_GRAND_TOTAL = re.compile(rf"\b(?:{_GRAND})\b|gesamt|[总總総][计計]")
+_SUBTOTAL = re.compile(r"\b(?:sub|sous)[- ]?tota|zwischensumme|小[计計]")
+
+
+def bare(label: str) -> str:
+    """A label without case, asides in brackets and closing marks."""
+    text = " ".join(_ASIDE.sub(" ", folded(label)).split())
+    return text if text.isascii() else _HAN_GAP.sub("", text)
+
+
+@lru_cache(maxsize=4096)
+def claim_of(label: str) -> Claim:
+    text = bare(label)
+    if _BARE.fullmatch(text) or _WHOLE_YEAR.fullmatch(text):
+        return Claim.TOTAL
+    if _SUMMARY.fullmatch(text):
+        return Claim.SUMMARY
+    if _NAMED.search(text) and not re.search(r"(?:\bof|%|\bin|\bto) (?:the )?total|占", text):
+        return Claim.NAMED
+    return Claim.HINT if _HINT.search(text) else Claim.NONE
+
+
+def subject_of(label: str) -> str:
+    """What a total is the total of: "revenue" in "Total revenue"."""
+    return " ".join(re.sub(r"\b(?:for|of)\b|[,–-]", " ", _NAMED.sub(" ", bare(label))).split())
+
+
+def is_grand_total(label: str) -> bool:
+    return bool(_GRAND_TOTAL.search(bare(label)))
+
+
+def is_subtotal(label: str) -> bool:
+    return bool(_SUBTOTAL.search(bare(label)))
+
+
+def is_period(label: str) -> bool:
+    return bool(_PERIOD.fullmatch(bare(label)))
+
+
+def is_note(text: str) -> bool:
+    """Whether a line opens as sources and footnotes do."""
+    return bool(_NOTE.match(folded(text)))
+
+
+def mark_of(note: str) -> str:
+    """The mark that a footnote opens with, "a" in "(a) Restated", or "" if it has none."""
+    match = _MARKED.match(note)
+    return folded(match[1] or match[2] or match[3]) if match else ""
+
+
+def is_prompt(text: str) -> bool:
+    """Whether a label asks for the value beside it."""
+    return text.endswith((":", "："))
