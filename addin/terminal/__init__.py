@@ -1,0 +1,1 @@
+"""Answers, trees and progress as a terminal shows them."""
