@@ -1,0 +1,112 @@
+"""What an answer counted, left out or assumed."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .address import Cell
+from .citations import LISTED_ONE_BY_ONE, paths_at
+from .execute import Executor
+from .pieces import Piece
+from .plan import Aggregate, Group, Plan, Rank, Select, conditions_of, walk
+from .series import unpack
+from .strip import Ints, Mask
+from .values import ErrorValue
+
+_NAMED = 3
+_NOTE_LENGTH = 200
+
+
+def notes_on(plan: Plan, cited: Ints, executor: Executor) -> list[str]:
+    notes: list[str] = []
+    for each in walk(plan):
+        if isinstance(each, Aggregate | Group | Rank) and isinstance(each.of, Select):
+            needs_figures = isinstance(each, Rank) or each.op not in ("count", "distinct")
+            notes += _on_selection(each.of, executor, needs_figures=needs_figures)
+        if isinstance(each, Rank):
+            extra = len(executor.items(each)) - each.count
+            notes += [f"{extra + 1} values tie, and all are given."] if extra > 0 else []
+    if isinstance(plan, Select) and (absent := len(executor.items(plan)) - len(executor.evaluate(plan))):
+        notes.append(f"Left out {_counted(absent, 'cell')} with no value.")
+    if len(cited) <= LISTED_ONE_BY_ONE:
+        for key in cited:
+            notes += _on_cell(unpack(executor.workbook, key), executor)
+    return notes
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _named(chosen: list[tuple[Piece, Mask]]) -> tuple[int, str]:
+    """How many cells are chosen, and the first few addresses."""
+    count = sum(int(mask.sum()) for _, mask in chosen)
+    cells = [
+        Cell("", int(piece.places[0][i]), int(piece.places[1][i])).a1
+        for piece, mask in chosen
+        for i in np.flatnonzero(mask)[:_NAMED]
+    ]
+    return count, ", ".join(cells[:_NAMED]) + (", …" if count > _NAMED else "")
+
+
+def _on_selection(select: Select, executor: Executor, *, needs_figures: bool) -> Iterator[str]:
+    pieces = executor.pieces(select)
+    chosen = [(piece, executor.met(piece, select)) for piece in pieces]
+    if select.where:
+        records = sum(int(piece.kept.sum()) for piece in pieces)
+        yield f"{sum(int(met.sum()) for _, met in chosen):,} of {_counted(records, 'cell')} met the conditions."
+    count, cells = _named([(piece, piece.totals) for piece in pieces])
+    if count:
+        yield f"Left out {_counted(count, 'total')} ({cells}), so that nothing counts twice."
+    count, cells = _named([(p, ~p.kept & ~p.totals & ~np.isnan(p.strip.numbers)) for p in pieces])
+    if count and needs_figures:
+        yield f"Left out {_counted(count, 'figure')} in heading lines ({cells})."
+    if needs_figures:
+        yield from _on_figures(chosen)
+    yield from _on_hidden(select, chosen)
+
+
+def _on_figures(chosen: list[tuple[Piece, Mask]]) -> Iterator[str]:
+    blank, errors, words, typed = [], [], [], []
+    for piece, met in chosen:
+        strip = piece.strip
+        blank.append((piece, met & strip.missing))
+        if strip.types & {str, ErrorValue}:
+            figure = ~np.isnan(strip.numbers)
+            error = strip.where(lambda value: isinstance(value, ErrorValue))
+            errors.append((piece, met & error))
+            words.append((piece, met & ~figure & np.isnan(strip.days) & ~strip.missing & ~error))
+            typed.append((piece, met & figure & strip.where(lambda value: isinstance(value, str))))
+    for found, sentence in (
+        (blank, "Left out {} with no value ({})."),
+        (errors, "Left out {} with an error ({})."),
+        (words, "Left out {} with text that is no figure ({})."),
+        (typed, "Counted {} with a figure typed as text ({})."),
+    ):
+        count, cells = _named(found)
+        if count:
+            yield sentence.format(_counted(count, "cell"), cells)
+
+
+def _on_hidden(select: Select, chosen: list[tuple[Piece, Mask]]) -> Iterator[str]:
+    only_visible = any(condition.test == "visible" for condition in conditions_of(select))
+    hidden = []
+    for piece, met in chosen:
+        sheet, (rows, columns) = piece.strip.sheet, piece.places
+        if sheet.hidden_rows or sheet.hidden_columns:
+            unseen = np.isin(rows, list(sheet.hidden_rows)) | np.isin(columns, list(sheet.hidden_columns))
+            hidden.append((piece, unseen & (piece.kept if only_visible else met & ~piece.strip.missing)))
+    count, cells = _named(hidden)
+    if count:
+        yield f"{'Left out' if only_visible else 'Counted'} {_counted(count, 'hidden or filtered cell')} ({cells})."
+
+
+def _on_cell(cell: Cell, executor: Executor) -> Iterator[str]:
+    """The footnotes on a cited cell and on its headers."""
+    table = executor.tree(cell.sheet).table_at(cell.row, cell.column)
+    if table is None or not table.footnotes:
+        return
+    headers = [header.cell for path in paths_at(table, cell.row, cell.column) for header in path]
+    for marked in (cell, *headers):
+        for note in table.footnotes.get(marked, ()) if marked else ():
+            yield f"Footnote in {note.cell.a1 if note.cell else 'the sheet'}: {note.label[:_NOTE_LENGTH]}"

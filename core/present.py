@@ -1,0 +1,164 @@
+"""A plan's items as an answer gives them: stored values for programs, and shown text for people."""
+
+from datetime import date, datetime, time, timedelta
+
+from .answer import Plain
+from .display import is_padded_id, shown, unit_of
+from .execute import Executor
+from .figures import as_date, read_figure
+from .plan import Arithmetic, Group, Options, Plan, Size
+from .series import NOWHERE, Series, unpack
+from .sheet import Sheet
+from .values import Value
+
+ITEMS_SPELLED_OUT = 50
+# Fewer digits than a float holds, so that 0.1 + 0.2 is given as 0.3.
+_COMPUTED_DIGITS = 14
+_CURRENCY_SIGNS = "$€£¥₹₩"
+
+
+def _source(items: Series, item: int, executor: Executor) -> tuple[Sheet, int, int]:
+    name, row, column = unpack(executor.workbook, items.cells[item])
+    return executor.tree(name).sheet, row, column
+
+
+def is_own(items: Series, item: int, executor: Executor) -> bool:
+    """Whether an item is just what a cell holds."""
+    if items.cells[item] == NOWHERE:
+        return False
+    if items.look == "own" or items.sources is None:
+        return True
+    sheet, row, column = _source(items, item, executor)
+    return len(items.sources[item]) == 1 and sheet.value(row, column) is items.values[item]
+
+
+def plain_values(items: Series, executor: Executor) -> list[Plain]:
+    """Figures as numbers, dates as ISO text, and a padded id as the text that it shows."""
+    found: list[Plain] = []
+    styled = len(items) <= ITEMS_SPELLED_OUT or _is_id(items, 0, executor)
+    for i, (value, number) in enumerate(zip(items.values.tolist(), items.numbers.tolist(), strict=True)):
+        if isinstance(value, str) and is_own(items, i, executor):
+            conventions = _source(items, i, executor)[0].conventions
+            figure = read_figure(value, conventions)
+            value = figure.number if figure else as_date(value, conventions) or value
+        elif styled and _is_id(items, i, executor):
+            sheet, row, column = _source(items, i, executor)
+            value = sheet.text(row, column)
+        elif isinstance(value, float) and items.look != "own":
+            value = float(f"{number:.{_COMPUTED_DIGITS}g}")
+        found.append(_plain(value))
+    return found
+
+
+def _is_id(items: Series, item: int, executor: Executor) -> bool:
+    if not isinstance(items.values[item], int | float) or not is_own(items, item, executor):
+        return False
+    sheet, row, column = _source(items, item, executor)
+    return is_padded_id(sheet.style(row, column).number_format)
+
+
+def _plain(value: Value) -> Plain:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case float() if value.is_integer() and abs(value) < 2**53:
+            return int(value)
+        case int() | float() | None:
+            return value
+        case datetime() if value.time() == time():
+            return value.date().isoformat()
+        case date() | time():
+            return value.isoformat()
+        case timedelta():
+            return value / timedelta(days=1)
+    return str(value).strip()
+
+
+def number_format_of(items: Series, executor: Executor) -> str:
+    """The format under which a cell would show the first item as the answer does."""
+    value = items.values[0]
+    if items.look == "percent":
+        return "0.0%"
+    if items.look == "plain" or items.cells[0] == NOWHERE:
+        return "General"
+    sheet, row, column = _source(items, 0, executor)
+    held = sheet.value(row, column)
+    if isinstance(held, str):
+        figure = read_figure(held, sheet.conventions)
+        return "0.0%" if figure and figure.unit == "%" else "General"
+    number_format = sheet.style(row, column).number_format
+    if items.look == "own" or not isinstance(value, float):
+        return number_format
+    return "General" if is_padded_id(number_format) else number_format
+
+
+def texts_of(items: Series, executor: Executor) -> list[str]:
+    """What the first items show, without the table's unit."""
+    return [_text(items, i, executor) for i in range(min(len(items), ITEMS_SPELLED_OUT))]
+
+
+def _text(items: Series, item: int, executor: Executor) -> str:
+    value = items.values[item]
+    if is_own(items, item, executor):
+        sheet, row, column = _source(items, item, executor)
+        return sheet.text(row, column)
+    if not isinstance(value, int | float):
+        return str(value)
+    if items.look == "percent":
+        return f"{_figure(100 * value, 1)}%"
+    if items.look == "plain" or items.cells[item] == NOWHERE:
+        return _figure(value)
+    sheet, row, column = _source(items, item, executor)
+    held, number_format = sheet.value(row, column), sheet.style(row, column).number_format
+    figure = read_figure(held, sheet.conventions) if isinstance(held, str) else None
+    unit = figure.unit if figure else unit_of(number_format)
+    if unit == "%":
+        return f"{_figure(100 * value, 1)}%"
+    # The cell's format serves unless it would round away what the sum or the mean has to say.
+    exact = "." in number_format or float(value).is_integer() or isinstance(held, time | timedelta)
+    if exact and not figure and number_format != "General" and not is_padded_id(number_format):
+        return shown(value, number_format)
+    return _with_unit(_figure(value), unit)
+
+
+def _figure(number: float, decimals: int = 2) -> str:
+    if 0 < abs(number) < 1:
+        return f"{number:.{decimals + 1}g}"
+    return f"{number:,.{decimals}f}".removesuffix("." + "0" * decimals)
+
+
+def _with_unit(text: str, unit: str) -> str:
+    """ "3,419" in "$ thousand" is "$3,419 thousand"."""
+    if not unit or "%" in text or unit in text:
+        return text
+    if unit[0] in _CURRENCY_SIGNS:
+        if not any(sign in text for sign in _CURRENCY_SIGNS):
+            text = f"-{unit[0]}{text[1:]}" if text.startswith("-") else unit[0] + text
+        unit = unit[1:].strip()
+    return f"{text}{unit}" if unit == "%" else f"{text} {unit}".strip()
+
+
+def _unit(items: Series, item: int, executor: Executor) -> str:
+    if items.look not in ("own", "like") or items.dated or items.numbers[item] != items.numbers[item]:
+        return ""
+    if items.cells[item] == NOWHERE:
+        return ""
+    sheet, row, column = _source(items, item, executor)
+    table = executor.tree(sheet.name).table_at(row, column)
+    if table is None or not table.body.holds(row, column):
+        return ""
+    return table.rows.units.get(row) or table.columns.units.get(column) or table.unit
+
+
+def text_of(plan: Plan, items: Series, executor: Executor) -> str:
+    """The answer in words: each item as the sheet shows it, with its unit and any group's name."""
+    texts = [_with_unit(text, _unit(items, i, executor)) for i, text in enumerate(texts_of(items, executor))]
+    inner = plan.of if isinstance(plan, Size) else plan
+    if isinstance(inner, Arithmetic) and inner.op == "difference":
+        texts = [f"{text[:-1]} percentage points" if text.endswith("%") else text for text in texts]
+    if items.names and (len(items) > 1 or isinstance(plan, Group | Options)):
+        texts = [
+            f"{executor.name_text(name)}: {text}" for name, text in zip(items.names, texts, strict=False)
+        ]
+    more = f" and {len(items) - len(texts):,} more" if len(items) > len(texts) else ""
+    return ("; " if any("," in text for text in texts) else ", ").join(texts) + more
