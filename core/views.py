@@ -1,0 +1,271 @@
+"""What a model is shown: a tree as a nested dictionary, and a sheet's grid as address-tagged text.
+
+Cell text is untrusted. In every text made here it is a JSON string on one line, so it cannot pose as an
+address, a key or a line of the prompt.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any, overload
+
+from .address import Cell, column_letters
+from .sheet import Sheet
+from .tree import Header, Path, Table, Tree
+
+LONG_TABLE_ROWS = 500  # past this, a table's rows become nodes only when they are looked at
+JOINER = " - "  # between the parts of a qualified key, as in ASTRA's listing K.3
+
+_PLAIN_FIGURE = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
+_LINE_BREAKS_THAT_JSON_KEEPS = {ord(mark): f"\\u{ord(mark):04x}" for mark in "\x85\u2028\u2029"}
+
+
+def literal(text: str, most: int | None = None) -> str:
+    """Untrusted text as a JSON value on one line, cut with "…" after `most` characters."""
+    if most is not None and len(text) > most:
+        text = text[:most] + "…"
+    if _PLAIN_FIGURE.fullmatch(text):
+        return text
+    return json.dumps(text, ensure_ascii=False).translate(_LINE_BREAKS_THAT_JSON_KEEPS)
+
+
+def grid_lines(
+    sheet: Sheet, rows: Iterable[int] | None = None, *, most: int | None = None, looks: bool = False
+) -> Iterator[str]:
+    """A line for each filled row, such as `A3="Region" B3:C3=2023`. Merged cells show their range.
+
+    `most` cuts long texts. `looks` adds bold and indent, as in `A5="Rent"(indent 1)`.
+    """
+    for row in sheet.rows if rows is None else rows:
+        filled = (column for column, value in enumerate(sheet.rows.get(row, ()), 1) if value is not None)
+        if line := " ".join(_tagged(sheet, row, column, most, looks) for column in filled):
+            yield line
+
+
+def grid_text(
+    sheet: Sheet, rows: Iterable[int] | None = None, *, most: int | None = None, looks: bool = False
+) -> str:
+    return "\n".join(grid_lines(sheet, rows, most=most, looks=looks))
+
+
+def _tagged(sheet: Sheet, row: int, column: int, most: int | None, looks: bool) -> str:
+    place = sheet.merge_at(row, column) or Cell(sheet.name, row, column)
+    tagged = f"{place.a1}={literal(sheet.text(row, column), most)}"
+    value = sheet.value(row, column)
+    if not looks or not isinstance(value, str):
+        return tagged
+    style = sheet.style(row, column)
+    indent = style.indent + len(value) - len(value.lstrip())
+    cues = [cue for cue in (style.bold and "bold", indent and f"indent {indent}") if cue]
+    return f"{tagged}({', '.join(map(str, cues))})" if cues else tagged
+
+
+def sampled_rows(sheet: Sheet, count: int) -> list[int]:
+    """At most `count` rows: half from the top, a few from the middle and the rest from the end."""
+    rows = list(sheet.rows)
+    if len(rows) <= count:
+        return rows
+    head, middle = (count + 1) // 2, count // 5
+    start, tail = (len(rows) - middle) // 2, count - head - middle
+    return sorted({*rows[:head], *rows[start : start + middle], *rows[len(rows) - tail :]})
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """An entry of the nested dictionary. Its `key` is unlike those of its siblings.
+
+    `header` holds the key's text. A leaf has the `cell` of its value, which may be empty, and the `text`
+    shown there; a branch has `children`. The branch of a whole table has that `table`.
+    """
+
+    key: str
+    header: Cell | None = None
+    children: "Sequence[Node]" = ()
+    cell: Cell | None = None
+    text: str = ""
+    table: Table | None = None
+
+    def leaves(self, above: "tuple[Node, ...]" = ()) -> "Iterator[tuple[Node, ...]]":
+        """The nodes down to each leaf, without this one."""
+        for child in self.children:
+            yield from ((*above, child),) if child.cell else child.leaves((*above, child))
+
+    def holds_at_most(self, count: int) -> bool:
+        """Whether it has no more than `count` leaves, which is found without making the rest."""
+        return next(islice(self.leaves(), count, None), None) is None
+
+
+def nested(tree: Tree) -> Node:
+    """The sheet, its tables, their row headers, then a leaf for each column."""
+    if nested not in tree.memo:
+        tables = [table_node(table) for table in tree.tables]
+        tree.memo[nested] = Node(tree.sheet.name, children=_apart(tables))
+    root: Node = tree.memo[nested]
+    return root
+
+
+def is_long(table: Table) -> bool:
+    return len(table.rows.lines) > LONG_TABLE_ROWS
+
+
+def table_node(table: Table, rows: Sequence[int] | None = None) -> Node:
+    """A table's branch, with all its rows or only these."""
+    title = table.titles[-1] if table.titles else Header(None, f"Table {table.area.a1}")
+    if rows is None and is_long(table):
+        return Node(title.label, title.cell, _Records(table), table=table)
+    root = _Branch(title)
+    columns = _column_paths(table)
+    for row in table.rows.lines if rows is None else rows:
+        branch = root.below(table.row_path(row))
+        if branch.has_row or (branch is root and len(table.rows.lines) > 1):
+            branch = branch.below((Header(None, f"row {row}"),))
+        branch.add_row(table, row, columns)
+    remarks = [("title", table.titles[:-1]), ("note", table.notes)]
+    asides = [Node(f"({kind})", cell=h.cell, text=h.label) for kind, path in remarks for h in path if h.cell]
+    return Node(title.label, title.cell, _apart([*root.node(table).children, *asides]), table=table)
+
+
+def column_key(table: Table, column: int) -> str:
+    """A column's headers as one qualified key, such as "Yukon - Percent"."""
+    labels = [header.label for header in table.column_path(column) if header.cell]
+    return JOINER.join(labels)
+
+
+def caption_of(table: Table, header: Header) -> str:
+    """What stands over a row header's column, such as "Year" over 2016. A section's name has none."""
+    cell = header.cell
+    if cell is None or cell.column not in table.rows.keys:
+        return ""
+    return column_key(table, cell.column)
+
+
+def _column_paths(table: Table) -> list[tuple[int, Path, Header]]:
+    """Each column with the groups that a model put it in, and its qualified key."""
+    found = []
+    for column in table.columns.lines:
+        path = table.column_path(column)
+        cell = next((header.cell for header in reversed(path) if header.cell), None)
+        unnamed = "value" if len(table.columns.lines) == 1 else f"column {column_letters(column)}"
+        groups = tuple(header for header in path if header.cell is None)
+        found.append((column, groups, Header(cell, column_key(table, column) or unnamed)))
+    return found
+
+
+@dataclass
+class _Branch:
+    header: Header
+    branches: "dict[Header, _Branch]" = field(default_factory=dict)
+    leaves: list[Node] = field(default_factory=list)
+    has_row: bool = False
+
+    def below(self, path: Path) -> "_Branch":
+        branch = self
+        for header in path:
+            branch = branch.branches.setdefault(header, _Branch(header))
+        return branch
+
+    def add_row(self, table: Table, row: int, columns: list[tuple[int, Path, Header]]) -> None:
+        self.has_row = True
+        last = None
+        for column, groups, header in columns:
+            cell = table.source(row, column)
+            text = table.sheet.text(cell.row, cell.column)
+            if cell != last and (text or header.cell or len(columns) == 1):
+                self.below(groups).leaves.append(Node(header.label, header.cell, cell=cell, text=text))
+            last = cell
+
+    def node(self, table: Table) -> Node:
+        # Only a list's labels are values of their caption. In a cross-tab it would be noise on every key.
+        caption = caption_of(table, self.header) if table.kind == "records" else ""
+        key = caption + JOINER + self.header.label if caption else self.header.label
+        children = [*self.leaves, *(branch.node(table) for branch in self.branches.values())]
+        return Node(key, self.header.cell, _apart(children))
+
+
+class _Records(Sequence[Node]):
+    """A long table's rows, each made when it is asked for and kept apart by its number."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._columns = _column_paths(table)
+
+    def __len__(self) -> int:
+        return len(self._table.rows.lines)
+
+    @overload
+    def __getitem__(self, at: int) -> Node: ...
+    @overload
+    def __getitem__(self, at: slice) -> Sequence[Node]: ...
+    def __getitem__(self, at: int | slice) -> Node | Sequence[Node]:
+        if isinstance(at, slice):
+            return [self[each] for each in range(len(self))[at]]
+        row = self._table.rows.lines[at]
+        path = self._table.row_path(row)
+        key = f"{JOINER.join(header.label for header in path)} (row {row})".strip()
+        branch = _Branch(Header(None, key))
+        branch.add_row(self._table, row, self._columns)
+        return Node(key, path[-1].cell if path else None, branch.node(self._table).children)
+
+
+def _apart(nodes: list[Node]) -> list[Node]:
+    """Siblings with the same key get their addresses, and then their positions, added to it."""
+    for by_address in (True, False):
+        counts = Counter(node.key for node in nodes)
+        if len(counts) == len(nodes):
+            break
+        renamed = []
+        for position, node in enumerate(nodes, 1):
+            place = node.header or node.cell
+            mark = place.a1 if by_address and place else f"#{position}"
+            clashes = counts[node.key] > 1 or not by_address
+            renamed.append(replace(node, key=f"{node.key} ({mark})") if clashes else node)
+        nodes = renamed
+    return nodes
+
+
+def as_dictionary(node: Node) -> dict[str, Any]:
+    """A branch as plain data, in which a leaf is the pair of its text and its address."""
+    return {
+        child.key: (child.text, str(child.cell)) if child.cell else as_dictionary(child)
+        for child in node.children
+    }
+
+
+def address_from(cell: Cell, home: str) -> str:
+    """A cell's address as a plan on the sheet `home` would write it."""
+    return cell.a1 if cell.sheet == home else str(cell)
+
+
+def key_text(node: Node, home: str, most: int | None = None) -> str:
+    """A node's key with the cell that holds it: `"Rent"@A5`."""
+    return literal(node.key, most) + (f"@{address_from(node.header, home)}" if node.header else "")
+
+
+def leaf_text(node: Node, home: str, most: int | None = None) -> str:
+    """A leaf's value with its cell: `1200@B5`, or `null@B5` when that is empty."""
+    value = literal(node.text, most) if node.text else "null"
+    return f"{value}@{address_from(node.cell, home)}" if node.cell else value
+
+
+def tree_lines(node: Node, home: str, most: int | None = None) -> Iterator[str]:
+    """A branch as an indented outline, with the leaves of each branch on its line.
+
+    A leaf's key shows its cell only the first time. The lines come lazily, so a caller can stop early.
+    """
+    return _outline(node, home, most, 0, set())
+
+
+def _outline(node: Node, home: str, most: int | None, depth: int, seen: set[Cell | None]) -> Iterator[str]:
+    is_lazy = isinstance(node.children, _Records)
+    entries = []
+    for leaf in () if is_lazy else (child for child in node.children if child.cell):
+        key = literal(leaf.key, most) if leaf.header in seen else key_text(leaf, home, most)
+        entries.append(f"{key}: {leaf_text(leaf, home, most)}")
+        seen.add(leaf.header)
+    yield " " * depth + key_text(node, home, most) + (f" {{{', '.join(entries)}}}" if entries else "")
+    for child in node.children:
+        if not child.cell:
+            yield from _outline(child, home, most, depth + 1, seen)
