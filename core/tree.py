@@ -39,6 +39,14 @@ class Total:
     adds: bool = True  # whether it claims to be their sum
 
 
+class Doubt(NamedTuple):
+    """Something that a builder had to guess. `share` is the part of the table's values it may have wrong."""
+
+    cells: tuple[Cell, ...]
+    reason: str
+    share: float
+
+
 @dataclass(frozen=True, eq=False)
 class Axis:
     """A table's rows, or its columns.
@@ -85,6 +93,7 @@ class Table:
     notes: Path = ()  # preambles, footnotes and sources
     footnotes: Mapping[Cell, Path] = field(default_factory=dict)  # by the header or value they qualify
     unit: str = ""  # what the figures are in, where a title or note says so: "$ thousand", "%", "kg"
+    doubts: tuple[Doubt, ...] = ()  # for the audit
 
     @cached_property
     def body(self) -> Area:

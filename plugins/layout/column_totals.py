@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from ...core.sums import Figures, agreement, operands, step_of
 from ...core.tree import Path, Total
 from .grid import Grid
-from .sums import Figures, agreement, operands, step_of
 from .words import Claim, bare, claim_of, is_period
 
 _ROWS_COMPARED = 10

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from itertools import pairwise
 
 from ...core.tree import Header, Path
 from .grid import FIGURE, MARK, TEXT, Grid, Row
@@ -200,7 +201,7 @@ def _replaced(current: Path, run: Path) -> Path:
 def nest(entries: list[Entry]) -> None:
     """Give each section and record its parent, by indent, column and the order of sections."""
     rows = [entry for entry in entries if entry.role in (Role.RECORD, Role.SECTION)]
-    following = dict(zip(rows, rows[1:], strict=False))
+    following = dict(pairwise(rows))
     stack: list[Entry] = []
     for entry in rows:
         while stack and not _holds(stack[-1], entry, following):

@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
+from ...core.sums import agreement, operands, step_of
 from ...core.tree import Total
 from .grid import TEXT, Grid
 from .outline import Entry, Role
-from .sums import agreement, operands, step_of
 from .words import Claim, bare, is_grand_total, is_subtotal, subject_of
 
 _COLUMNS_COMPARED = 8

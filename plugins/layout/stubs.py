@@ -1,6 +1,7 @@
 """Which columns label a table's rows, and in which of them a blank means "as above"."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .grid import DATE, FIGURE, MARK, RANGE, TEXT, YEAR, Grid, Kind, Row
 from .words import Claim, claim_of
@@ -84,7 +85,7 @@ def _is_carried(grid: Grid, records: list[Row], column: int, following: int) -> 
     if sum(row.first >= following for row in blank) < 0.7 * len(blank) and column == rows[0].left:
         return False
     labels = [grid.text(row, column) for row in rows if column in row.cells]
-    repeats = sum(a == b for a, b in zip(labels, labels[1:], strict=False))
+    repeats = sum(a == b for a, b in pairwise(labels))
     opens = column in rows[0].cells or any(following not in r.cells for r in rows if column in r.cells)
     return opens and repeats <= 0.1 * len(labels)
 

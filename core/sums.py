@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from math import sqrt
 
-from ...core.address import column_number
+from .address import column_number
 
 Figures = Sequence[float | None]  # one line's figures, in the same order for every line
 
@@ -24,9 +24,9 @@ def step_of(figures: Iterable[float | None]) -> float:
     return 1e-6
 
 
-def slack(step: float, count: int) -> float:
-    """How far rounding alone may plausibly move the sum of `count` figures from their total."""
-    return step * min((count + 1) / 2, 0.4 + 0.75 * sqrt(count)) + 1e-9
+def slack(step: float, count: int, *, wide: bool = False) -> float:
+    """How far rounding may plausibly move a sum of `count` figures; if `wide`, how far it hardly ever does."""
+    return step * min((count + 1) / 2, 0.4 + (1.1 if wide else 0.75) * sqrt(count)) + 1e-9
 
 
 def agreement(
