@@ -1,1 +1,8 @@
-"""models"""
+"""The default model back end."""
+
+from ...core.hookspecs import Register, hookimpl
+
+
+@hookimpl
+def register_models(register: Register) -> None:
+    register("litellm", ".lite:backend", "Any model that LiteLLM can reach, hosted or local")
