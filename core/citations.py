@@ -27,7 +27,7 @@ def cited_keys(plan: Plan, executor: Executor) -> Ints:
 
 def _ascending(keys: Ints) -> Ints:
     keys = np.sort(keys)
-    return keys[np.diff(keys, prepend=NOWHERE) != 0]
+    return np.compress(np.diff(keys, prepend=NOWHERE) != 0, keys)
 
 
 def references(keys: Ints, workbook: Workbook) -> list[str]:
@@ -78,7 +78,7 @@ def context_keys(plan: Plan, cited: Ints, executor: Executor) -> Ints:
                 header.cell for path in paths_at(table, row, column) for header in path if header.cell
             ]
     keys = _ascending(np.concatenate([*parts, pack_cells(executor.workbook, headers)]))
-    return keys[~np.isin(keys, cited, assume_unique=True) & (keys != NOWHERE)]
+    return np.setdiff1d(keys, cited, assume_unique=True)
 
 
 def _ranked_among(plan: Plan, executor: Executor) -> Iterator[Ints]:

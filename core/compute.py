@@ -74,8 +74,7 @@ def combined(op: Operator, left: Series, right: Series) -> Series:
                 numbers = a / b
             case "growth":
                 numbers = (b - a) / np.abs(a)
-    known = np.isfinite(numbers)
-    if not known.any():
+    if not np.isfinite(numbers).any():
         raise PlanError("That would divide by zero or by an empty cell.")
     # The result stands where the side that varies does, and is shown like it.
     repeated = len(left) > 1 and (left.places == left.places[0]).all()
@@ -84,7 +83,7 @@ def combined(op: Operator, left: Series, right: Series) -> Series:
         sources = list(np.column_stack([left.cells, right.cells]))
     else:
         sources = [np.concatenate([left.sources_of(i), right.sources_of(i)]) for i in range(len(left))]
-    values = np.where(known, numbers, None).tolist()
+    values = [number if math.isfinite(number) else None for number in numbers.tolist()]
     items = Series.computed(values, lead.cells, sources, _look(op, left, right))
     return replace(items, places=lead.places, names=left.names or right.names)
 

@@ -7,6 +7,7 @@ import numpy as np
 from .address import Cell
 from .citations import LISTED_ONE_BY_ONE, paths_at
 from .execute import Executor
+from .figures import doubt_about
 from .pieces import Piece
 from .plan import Aggregate, Group, Plan, Rank, Select, conditions_of, walk
 from .series import unpack
@@ -54,7 +55,8 @@ def _on_selection(select: Select, executor: Executor, *, needs_figures: bool) ->
     chosen = [(piece, executor.met(piece, select)) for piece in pieces]
     if select.where:
         records = sum(int(piece.kept.sum()) for piece in pieces)
-        yield f"{sum(int(met.sum()) for _, met in chosen):,} of {_counted(records, 'cell')} met the conditions."
+        passed = sum(int(met.sum()) for _, met in chosen)
+        yield f"{passed:,} of {_counted(records, 'record')} met the conditions."
     count, cells = _named([(piece, piece.totals) for piece in pieces])
     if count:
         yield f"Left out {_counted(count, 'total')} ({cells}), so that nothing counts twice."
@@ -98,12 +100,16 @@ def _on_hidden(select: Select, chosen: list[tuple[Piece, Mask]]) -> Iterator[str
             hidden.append((piece, unseen & (piece.kept if only_visible else met & ~piece.strip.missing)))
     count, cells = _named(hidden)
     if count:
-        yield f"{'Left out' if only_visible else 'Counted'} {_counted(count, 'hidden or filtered cell')} ({cells})."
+        verb = "Left out" if only_visible else "Counted"
+        yield f"{verb} {_counted(count, 'hidden or filtered cell')} ({cells})."
 
 
 def _on_cell(cell: Cell, executor: Executor) -> Iterator[str]:
-    """The footnotes on a cited cell and on its headers."""
-    table = executor.tree(cell.sheet).table_at(cell.row, cell.column)
+    """A cited text that reads two ways, and the footnotes on the cell and on its headers."""
+    tree = executor.tree(cell.sheet)
+    if doubt := doubt_about(tree.sheet.value(cell.row, cell.column), tree.sheet.conventions):
+        yield f"In {cell.a1}, {doubt}"
+    table = tree.table_at(cell.row, cell.column)
     if table is None or not table.footnotes:
         return
     headers = [header.cell for path in paths_at(table, cell.row, cell.column) for header in path]

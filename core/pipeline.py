@@ -7,6 +7,7 @@ from threading import Event, RLock
 
 from . import limits
 from .answer import Answer, Reading
+from .corrections import recall
 from .errors import InputError, PlanError
 from .execute import Executor
 from .own import is_answers_sheet
@@ -87,7 +88,9 @@ class Pipeline:
         reasoner = self.registry.get("reasoners", run.settings.reasoner)
         executor = self._executor(run)
         asked = Question(text, self.workbook, self.sheets(sheet), executor.tree, executor.evaluate, previous)
-        return _conclude(text, reasoner(asked, run), executor, run)
+        chosen = recall(asked)
+        verdict = Verdict((chosen,), reasoner="remembered") if chosen else reasoner(asked, run)
+        return _conclude(verdict.restated or text, verdict, executor, run)
 
     def run(self, plan: Plan | str, question: str = "", *, run: Run | None = None) -> Answer:
         """Answer with a plan or its written form, such as that of a reading that the user chose."""

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from .answer import Plain
 from .display import is_padded_id, shown, unit_of
 from .execute import Executor
-from .figures import as_date, read_figure
+from .figures import doubt_about, read_figure, read_moment
 from .plan import Arithmetic, Group, Options, Plan, Size
 from .series import NOWHERE, Series, unpack
 from .sheet import Sheet
@@ -39,8 +39,8 @@ def plain_values(items: Series, executor: Executor) -> list[Plain]:
     for i, (value, number) in enumerate(zip(items.values.tolist(), items.numbers.tolist(), strict=True)):
         if isinstance(value, str) and is_own(items, i, executor):
             conventions = _source(items, i, executor)[0].conventions
-            figure = read_figure(value, conventions)
-            value = figure.number if figure else as_date(value, conventions) or value
+            figure = None if doubt_about(value, conventions) else read_figure(value, conventions)
+            value = figure.number if figure else read_moment(value, conventions) or value
         elif styled and _is_id(items, i, executor):
             sheet, row, column = _source(items, i, executor)
             value = sheet.text(row, column)
@@ -113,7 +113,13 @@ def _text(items: Series, item: int, executor: Executor) -> str:
     figure = read_figure(held, sheet.conventions) if isinstance(held, str) else None
     unit = figure.unit if figure else unit_of(number_format)
     if unit == "%":
-        return f"{_figure(100 * value, 1)}%"
+        return (
+            f"{_figure(100 * value, 1)}%"
+            if figure
+            else shown(
+                value, number_format.replace("0%", "0.0%") if "." not in number_format else number_format
+            )
+        )
     # The cell's format serves unless it would round away what the sum or the mean has to say.
     exact = "." in number_format or float(value).is_integer() or isinstance(held, time | timedelta)
     if exact and not figure and number_format != "General" and not is_padded_id(number_format):

@@ -48,6 +48,7 @@ class Verdict:
     """A reasoner's readings, best first. Core runs the plans, so no reasoner supplies a value itself.
 
     The first is the answer unless `doubt` says, in a sentence for the user, why it may not be.
+    `restated` is a follow-up as a whole question, for the answer to carry in place of the follow-up.
     `reasoner` credits another reasoner that this one passed the question to. `unverified` holds the
     values of a baseline that cites nothing; core takes them only from the baselines.
     """
@@ -56,6 +57,7 @@ class Verdict:
     doubt: str = ""
     notes: tuple[str, ...] = ()
     reasoner: str = ""
+    restated: str = ""
     unverified: tuple[str | float, ...] = ()
 
     @property

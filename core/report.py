@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from .ambiguity import refuse_guesses
 from .answer import Reading
 from .citations import cited_keys, context_keys, references
 from .execute import Executor
@@ -23,6 +24,7 @@ def report(candidate: Candidate, executor: Executor) -> Reading:
     """Run a candidate's plan. Raises `PlanError` when the sheet gives it no value."""
     plan, workbook = candidate.plan, executor.workbook
     items = executor.evaluate(plan)
+    refuse_guesses(plan, executor)
     cited = cited_keys(plan, executor)
     formula = formula_of(plan, executor)
     notes = [*candidate.notes, *notes_on(plan, cited, executor)]

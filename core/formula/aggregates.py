@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .address import Area, Cell
-from .conditions import date_parts
-from .execute import Executor
-from .figures import is_missing
-from .formula_conditions import PARTS, are_plain_keys
-from .formula_ranges import Span, with_only_figures
-from .formula_terms import NoFormulaError, call, column_of, has_wildcards, is_clean, trimmed
-from .grouping import period_name
-from .plan import Group, Select
-from .series import Series
-from .strip import Strip
+from ..address import Area, Cell
+from ..conditions import date_parts
+from ..execute import Executor
+from ..figures import is_missing
+from ..grouping import period_name
+from ..plan import Group, Select
+from ..series import Series
+from ..strip import Strip
+from .conditions import PARTS, are_plain_keys
+from .ranges import Span, with_only_figures
+from .terms import NoFormulaError, call, column_of, has_wildcards, is_clean, trimmed
 
 FUNCTIONS = {
     "sum": "SUM",

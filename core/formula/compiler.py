@@ -10,16 +10,12 @@ from functools import partial
 
 import numpy as np
 
-from . import compute
-from .address import Cell
-from .conditions import typed
-from .display import is_padded_id
-from .execute import Executor
-from .formula_aggregates import FUNCTIONS, aggregate, group_totals
-from .formula_conditions import sign
-from .formula_ranges import Span, spans_of, with_only_figures
-from .formula_terms import NoFormulaError, as_value, call, literal, trimmed, typed_figures
-from .plan import (
+from .. import compute
+from ..address import Cell
+from ..conditions import typed
+from ..display import is_padded_id
+from ..execute import Executor
+from ..plan import (
     Aggregate,
     Arithmetic,
     Compare,
@@ -38,8 +34,12 @@ from .plan import (
     Size,
     Unique,
 )
-from .series import unpack
-from .strip import strip_of
+from ..series import unpack
+from ..strip import strip_of
+from .aggregates import FUNCTIONS, aggregate, group_totals
+from .conditions import sign
+from .ranges import Span, spans_of, with_only_figures
+from .terms import NoFormulaError, as_value, call, literal, trimmed, typed_figures
 
 LONGEST_FORMULA = 8_192
 MOST_ARGUMENTS = 254
@@ -83,7 +83,8 @@ def formula_of(plan: Plan, executor: Executor) -> Formula | None:
         text = compiler.scalar(plan)
     except NoFormulaError:
         return None
-    text = text[1:-1] if isinstance(plan, Arithmetic) and text.startswith("(") else text
+    # Only a sum of terms opens with a bracket, and that bracket closes at its end.
+    text = text[1:-1] if text.startswith("(") else text
     return Formula(f"={text}", compiler.fixes_rows) if len(text) < LONGEST_FORMULA else None
 
 
@@ -117,9 +118,10 @@ class _Compiler:
         match plan:
             case Select():
                 return _first(partial(self._looked_up, plan), lambda: self._listed(plan)[0])
-            case Aggregate(op, Select() as of):
+            case Aggregate(op, Select() as select):
                 return _first(
-                    lambda: aggregate(op, of, self._spans(of), self.cell), partial(self._of_listed, op, of)
+                    lambda: aggregate(op, select, self._spans(select), self.cell),
+                    partial(self._of_listed, op, select),
                 )
             case Aggregate(op, of):
                 return _first(
@@ -362,5 +364,6 @@ class _Compiler:
 def _is_own_label(executor: Executor, name: Cell, field: Field) -> bool:
     """Whether every line of the table has its label in the field where this one has."""
     table = executor.tree(name.sheet).table_at(name.row, name.column)
-    axis = table and (table.rows if field.axis == "column" else table.columns)
-    return axis is not None and axis.keys[-1:] == (field.index,)
+    if table is None:
+        return False
+    return (table.rows if field.axis == "column" else table.columns).keys[-1:] == (field.index,)

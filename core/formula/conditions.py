@@ -6,10 +6,14 @@ from datetime import date, datetime, time
 
 import numpy as np
 
-from .conditions import passing, same_label, typed
-from .execute import Executor
-from .figures import is_missing
-from .formula_terms import (
+from ..conditions import passing, same_label, typed
+from ..execute import Executor
+from ..figures import is_missing
+from ..pieces import Piece
+from ..plan import Condition, DatePart, Either, Field, Plan, Scalar
+from ..strip import Mask, Strip
+from ..values import ErrorValue
+from .terms import (
     NoFormulaError,
     as_value,
     call,
@@ -19,10 +23,6 @@ from .formula_terms import (
     trimmed,
     typed_figures,
 )
-from .pieces import Piece
-from .plan import Condition, DatePart, Either, Field, Plan, Scalar
-from .strip import Mask, Strip
-from .values import ErrorValue
 
 _OPPOSITES = {"!=": "=", "lacks": "contains", "filled": "empty"}
 PARTS = {
@@ -178,7 +178,7 @@ def _has_times(strip: Strip) -> bool:
 
 def _is_plain_criterion(text: str) -> bool:
     """SUMIFS reads a pattern, an operator, a number, a date or a truth value into anything else."""
-    looks_typed = text[:1].isdigit() and not text[-1:].isalpha() or text.lower() in ("true", "false")
+    looks_typed = (text[:1].isdigit() and not text[-1:].isalpha()) or text.lower() in ("true", "false")
     return text[:1].isalnum() and not looks_typed and not has_wildcards(text)
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .address import Area
-from .execute import Executor
-from .formula_conditions import Test, Tester
-from .formula_terms import NoFormulaError, as_value, call, is_clean, typed_figures
-from .pieces import Piece
-from .plan import Field, Plan, Select
-from .strip import Mask, Strip
+from ..address import Area
+from ..execute import Executor
+from ..pieces import Piece
+from ..plan import Field, Plan, Select
+from ..strip import Mask, Strip
+from .conditions import Test, Tester
+from .terms import NoFormulaError, as_value, call, is_clean, typed_figures
 
 _GAPS_NAMED_BY_CELL = 8
 

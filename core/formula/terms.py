@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from datetime import date
 
-from .figures import as_number
-from .plan import Scalar
-from .strip import Strip
-from .values import ErrorValue
+from ..figures import as_number
+from ..plan import Scalar
+from ..strip import Strip
+from ..values import ErrorValue
 
 _LONGEST_LITERAL = 255
 # VALUE follows the reader's locale, and NUMBERVALUE needs a prefix that only files accept.
