@@ -44,7 +44,7 @@ _DATE = re.compile(
 
 
 def spelled_moments(text: str, day_first: bool | None) -> list[datetime]:
-    """What the whole of `text` may mean: nothing, one moment, or two if the order of day and month is open."""
+    """What all of `text` may mean: nothing, one moment, or two if day and month could be swapped."""
     match = _spelling(text)
     if not match:
         return []

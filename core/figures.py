@@ -38,6 +38,7 @@ _LONGEST_MISSING = 40
 _LONGEST_FIGURE = 48
 _EXACT_DIGITS = 15  # Excel's precision; a longer run of digits is a card or account number
 _PHONE_DIGITS = 9
+_CLEAR_MAJORITY = 4  # figures with one decimal mark for each with the other
 
 _SIGNS = "$€£¥₹₩₽₺₪₫฿₦₱"
 _CODES = "USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|HKD|SGD|KRW"
@@ -59,6 +60,7 @@ _PLAIN_SIGNS = str.maketrans("−–‒－﹣＋（）％，．￥＄０１２�
 _HAS_A_DIGIT = re.compile(r"\d")
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_LIKE_A_REFERENCE = re.compile(r"[1-9][.,][1-9]")  # to notes 1 and 2, or to section 1.2
 # In threes, or as in India in twos and a last three.
 _GROUPED = re.compile(
     rf"[1-9][0-9]{{0,2}}([.,'’{_SPACES}])(?:[0-9]{{3}}\1)*[0-9]{{3}}|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}"
@@ -94,19 +96,23 @@ def conventions_of(texts: Iterable[str], *, doubtful_marks: str = ".") -> Conven
 
     `doubtful_marks` stay in doubt if no figure shows the decimal mark. Both do if the figures disagree.
     """
-    marks: Counter[str] = Counter()
-    orders = set()
+    figures, orders = [], set()
     for text in texts:
-        if len(text) <= _LONGEST_FIGURE and _HAS_A_DIGIT.search(text):
-            if match := _spelling(text):
-                marks[_decimal_mark_shown_by(match["digits"])] += 1
-            else:
-                orders.add(day_order_of(text))
+        if match := _spelling(text):
+            figures.append(match["digits"])
+        else:
+            orders.add(day_order_of(text))
     orders.discard(None)
+    telling = [digits for digits in figures if not digits.isdigit() and not _EITHER_WAY.fullmatch(digits)]
+    open_marks = Counter(match[1] for match in map(_EITHER_WAY.fullmatch, figures) if match)
+    if all(_LIKE_A_REFERENCE.fullmatch(digits) for digits in telling) and open_marks.total() > len(telling):
+        # A few such as "1,2" must not turn every "1,234" into a fraction.
+        doubtful_marks += "," if "," not in doubtful_marks and any("," in d for d in telling) else ""
+        telling = []
+    marks = Counter(map(_decimal_mark_shown_by, telling))
     commas, dots = marks[","], marks["."]
     if commas or dots:
-        # A list such as "1,2" among decimal points, or a section "2.1" among decimal commas, is no dispute.
-        doubtful_marks = ".," if min(commas, dots) * 4 > max(commas, dots) else ""
+        doubtful_marks = ".," if min(commas, dots) * _CLEAR_MAJORITY > max(commas, dots) else ""
     return Conventions(commas > dots, orders.pop() if len(orders) == 1 else None, doubtful_marks)
 
 
@@ -158,11 +164,9 @@ def doubt_about(value: Value, conventions: Conventions) -> str | None:
         if not either or either[1] not in conventions.doubtful_marks:
             return None
         small, large = either[0].replace(",", "."), either[0].replace(either[1], "")
-        return f'"{value.strip()}" may be {small} or {large}: the sheet does not show which mark is its decimal point.'
+        return _doubt(value, small, large, "which mark is its decimal point")
     days = [f"{moment.day} {moment:%B %Y}" for moment in spelled_moments(value, conventions.day_first)]
-    if len(days) < 2:
-        return None
-    return f'"{value.strip()}" may be {days[0]} or {days[1]}: the sheet does not show whether the day comes first.'
+    return _doubt(value, days[0], days[1], "whether the day comes first") if len(days) > 1 else None
 
 
 def is_missing(value: Value) -> bool:
@@ -198,6 +202,10 @@ def as_date(value: Value, conventions: Conventions) -> date | None:
     if isinstance(value, datetime):
         return value.date()
     return value if isinstance(value, date) else None
+
+
+def _doubt(text: str, one: str, other: str, unknown: str) -> str:
+    return f'"{text.strip()}" may be {one} or {other}: the sheet does not show {unknown}.'
 
 
 def _spelling(text: str) -> re.Match[str] | None:

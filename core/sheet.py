@@ -13,7 +13,7 @@ from .errors import InputError
 from .figures import Conventions, conventions_of
 from .values import Value, folded
 
-_ROWS_SAMPLED_FOR_CONVENTIONS = 400
+ROWS_SAMPLED_FOR_CONVENTIONS = 400
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class Sheet:
     def conventions(self) -> Conventions:
         if self.written_in:
             return self.written_in
-        step = max(1, len(self.rows) // _ROWS_SAMPLED_FOR_CONVENTIONS)
+        step = max(1, len(self.rows) // ROWS_SAMPLED_FOR_CONVENTIONS)
         sample = islice(self.rows.values(), 0, None, step)
         return conventions_of({value for values in sample for value in values if isinstance(value, str)})
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from ...core import limits
 from ...core.address import LAST_COLUMN, LAST_ROW, Area
 from ...core.errors import LimitError
+from ...core.sheet import Sheet
 from ...core.values import Value
 from .marks import Marked
 
@@ -14,12 +15,11 @@ Row = TypeVar("Row")
 
 
 class Grid:
-    """Values by row, kept within the limits. A `Marked` among them is split by `finish`."""
+    """Values by row, kept within the limits. A `Marked` among them is split by `sheet_with`."""
 
     def __init__(self, sheet: str) -> None:
         self.sheet = sheet
         self.rows: dict[int, list[Any]] = {}
-        self.marks: dict[tuple[int, int], str] = {}
         self._cells = 0
 
     def reserve(self, cells: int) -> None:
@@ -60,11 +60,12 @@ class Grid:
                 start = area.left if keep_first and row == area.top else area.left - 1
                 values[start : area.right] = [None] * (min(area.right, len(values)) - start)
 
-    def finish(self, merges: Sequence[Area] = (), *, has_marks: bool = True) -> dict[int, list[Value]]:
-        """The rows as a `Sheet` wants them, and `marks` filled in."""
+    def sheet_with(self, merges: Sequence[Area] = (), *, has_marks: bool = True, **looks: Any) -> Sheet:
+        """The finished sheet. `looks` are its other fields."""
         limits.enforce(len(merges), limits.SHEET_MERGES, f"merged areas on the sheet {self.sheet!r}")
+        merges = [merge for merge in merges if _is_a_merge(merge)]
         self.clear(merges, keep_first=True)
-        rows = {}
+        rows, marks = {}, {}
         for row in sorted(self.rows):
             values = self.rows[row]
             while values and values[-1] is None:
@@ -72,16 +73,20 @@ class Grid:
             if has_marks and Marked in map(type, values):
                 for index, value in enumerate(values):
                     if isinstance(value, Marked):
-                        values[index], self.marks[row, index + 1] = value
+                        values[index], marks[row, index + 1] = value
             if values:
                 rows[row] = values
-        return rows
+        return Sheet(self.sheet, rows, merges=merges, marks=marks, **looks)
 
     def _refuse(self) -> None:
         self.reserve(0)
         raise LimitError(
             f"The sheet {self.sheet!r} goes past the limit of {LAST_ROW:,} rows and {LAST_COLUMN:,} columns."
         )
+
+
+def _is_a_merge(area: Area) -> bool:
+    return area.top <= area.bottom <= LAST_ROW and area.left <= area.right <= LAST_COLUMN and area.size > 1
 
 
 class LazyRows(Mapping[int, Row]):

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 # Two private-use characters enclose a superscript run on its way from a reader to `label`.
@@ -29,6 +31,14 @@ class Marked(NamedTuple):
 def raised(text: str) -> str:
     """A superscript run, to be joined with the other runs of its cell and given to `label`."""
     return f"{RAISE}{text}{LOWER}"
+
+
+def with_runs(text: str, runs: Sequence[tuple[int, bool]]) -> str:
+    """`text` with its superscripts `raised`, given where each run starts and whether it is one."""
+    starts = [0, *sorted(start for start, _ in runs), len(text)]
+    is_raised = {start for start, superscript in runs if superscript}
+    pieces = ((start, text[start:end]) for start, end in pairwise(starts) if start < end)
+    return "".join(raised(piece) if start in is_raised else piece for start, piece in pieces)
 
 
 def label(text: str) -> str | Marked | None:

@@ -1,6 +1,8 @@
 """The zip of XML parts that an .xlsx, .xlsb or .ods file is, opened within the limits."""
 
 import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from io import BytesIO
 from typing import IO, Any, NamedTuple
 from urllib.parse import unquote
@@ -14,6 +16,7 @@ from .source import damaged, parsing, password_protected
 
 Element = Any  # lxml ships no types
 _ENCRYPTED_FLAG = 1
+_FED_BYTES = 1 << 16
 
 
 class Link(NamedTuple):
@@ -69,14 +72,35 @@ class Package:
         """The root of a piece of this package's XML."""
         self.refuse_entities(xml)
         limits.enforce(xml.count(b"<"), limits.XML_TAGS, f"XML tags in one part of {self.name}")
-        try:
+        with self._depth_limit():
             return etree.fromstring(xml, etree.XMLParser(resolve_entities=False, remove_comments=True))
+
+    def elements(self, pieces: Iterable[bytes | memoryview], tags: Sequence[str]) -> Iterator[Element]:
+        """The elements with these tags in XML too long to hold as a tree. Each is gone after its turn."""
+        parser = etree.XMLPullParser(tag=tags, resolve_entities=False, remove_comments=True)
+        unfinished = 0
+        with self._depth_limit():
+            for piece in pieces:
+                for start in range(0, len(piece), _FED_BYTES):
+                    parser.feed(bytes(piece[start : start + _FED_BYTES]))
+                    unfinished += _FED_BYTES
+                    limits.enforce(unfinished, limits.ROW_BYTES, f"bytes in one row of {self.name}")
+                    for _, element in parser.read_events():
+                        yield element
+                        unfinished = 0
+                        element.clear()
+                        while element.getprevious() is not None:
+                            del element.getparent()[0]
+            parser.close()
+
+    @contextmanager
+    def _depth_limit(self) -> Iterator[None]:
+        try:
+            yield
         except etree.XMLSyntaxError as error:
-            if "depth" in str(error):
-                raise LimitError(
-                    f"{self.name} nests XML past the limit of {limits.XML_DEPTH} levels."
-                ) from None
-            raise
+            if "depth" not in str(error):
+                raise
+            raise LimitError(f"{self.name} nests XML past the limit of {limits.XML_DEPTH} levels.") from None
 
     def refuse_entities(self, xml: bytes) -> None:
         if b"<!ENTITY" in xml:

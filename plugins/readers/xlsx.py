@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...core import limits
-from ...core.address import LAST_COLUMN, Area, column_number
+from ...core.address import Area, column_number
 from ...core.errors import InputError
 from ...core.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
 from .grid import Grid, LazyRows
+from .looks import Columns
 from .package import Element, Package, is_on, linked
 from .source import contents, parsing, workbook_of
 from .xlsx_blocks import SheetXml, attributes
@@ -27,7 +28,6 @@ _CELL_STYLE = re.compile(rb'<c r="([A-Z]{1,3})\d+"(?:[^<>]*? s="(\d{1,9})")?')
 _COLUMNS = re.compile(rb"<col\s[^<>]*>")
 _MERGE = re.compile(rb"""<mergeCell\s[^<>]*?ref\s*=\s*["']([^"'<>]*)""")
 _ON = (b"1", b"true")
-_WIDTHS_A_SPAN = 256  # One width often runs on to column XFD, which is not worth a millisecond.
 
 
 def read(path: Path) -> Workbook:
@@ -100,17 +100,15 @@ class _Reader:
             for block in dict.fromkeys(xml.block_of.values())
             for row, given in block.flagged.items()
         }
-        return Sheet(
-            name,
-            grid.finish(merges, has_marks=has_marks or bool(missing)),
-            styles,
-            formulas.by_row(),
+        return grid.sheet_with(
             merges,
+            has_marks=has_marks or bool(missing),
+            styles=styles,
+            formulas=formulas.by_row(),
             hidden_rows=frozenset(row for row, given in flags.items() if given.get(b"hidden") in _ON),
             row_levels={row: level for row, given in flags.items() if (level := _level(given))},
-            marks=grid.marks,
             named_areas=[*self._tables(name, xml.tail), *self._defined_names.get(name, ())],
-            **_columns(xml.head),
+            **_columns(xml.head).fields(),
         )
 
     def _calculate(self, areas: list[Area], grid: Grid, styles: LazyRows[list[Style]]) -> None:
@@ -169,7 +167,7 @@ def _merges(sheet: str, tail: bytes) -> list[Area]:
     for reference in dict.fromkeys(_MERGE.findall(tail)):
         with suppress(InputError):
             merges.append(Area.parse(reference.decode(), sheet))
-    return [merge for merge in merges if merge.size > 1]
+    return merges
 
 
 def _level(given: dict[bytes, bytes]) -> int:
@@ -177,21 +175,10 @@ def _level(given: dict[bytes, bytes]) -> int:
     return int(level) if level.isdigit() else 0
 
 
-def _columns(head: bytes) -> dict[str, Any]:
-    """The fields of a `Sheet` that tell of its columns."""
-    hidden: set[int] = set()
-    levels: dict[int, int] = {}
-    widths: dict[int, float] = {}
-    done = 0
+def _columns(head: bytes) -> Columns:
+    columns = Columns()
     spans = [given for given in map(attributes, _COLUMNS.findall(head)) if b"min" in given]
     for given in sorted(spans, key=lambda given: int(given[b"min"])):
-        first = int(given[b"min"])
-        columns = range(max(first, done + 1), min(int(given.get(b"max", first)), LAST_COLUMN) + 1)
-        done = max(done, columns.stop - 1)
-        if given.get(b"hidden") in _ON:
-            hidden.update(columns)
-        if level := _level(given):
-            levels.update(dict.fromkeys(columns, level))
-        if b"width" in given:
-            widths.update(dict.fromkeys(columns[:_WIDTHS_A_SPAN], float(given[b"width"])))
-    return {"hidden_columns": frozenset(hidden), "column_levels": levels, "column_widths": widths}
+        first, width = int(given[b"min"]), float(given[b"width"]) if given.get(b"width") else None
+        columns.add(first, int(given.get(b"max", first)), width, given.get(b"hidden") in _ON, _level(given))
+    return columns

@@ -7,10 +7,10 @@ from functools import cached_property
 from lxml import etree
 
 from ...core.sheet import PLAIN, Style
+from .looks import ALIGNMENTS
 from .numbers import BUILT_IN_FORMATS, Kind, kind_of
 from .package import Element, Package, is_on
 
-_ALIGNMENTS = ("left", "center", "right", "centerContinuous")
 _SIDES = {"t": ("top",), "l": ("left", "start"), "b": ("bottom",), "r": ("right", "end")}
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
 _OFFICE_THEME = "FFFFFF 000000 E7E6E6 44546A 4472C4 ED7D31 A5A5A5 FFC000 5B9BD5 70AD47 0563C1 954F72"
@@ -62,7 +62,7 @@ class Styles:
             bold="b" in font and is_on(font["b"].get("val", "1")),
             italic="i" in font and is_on(font["i"].get("val", "1")),
             indent=_count(alignment.get("indent")),
-            align=alignment.get("horizontal") if alignment.get("horizontal") in _ALIGNMENTS else "",
+            align=alignment.get("horizontal") if alignment.get("horizontal") in ALIGNMENTS.values() else "",
             fill=self._color(_children(pattern).get("fgColor")) if is_filled else "",
             color="" if color == "000000" else color,
             borders="".join(
