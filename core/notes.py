@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .address import Cell
+from .check import problem_at
 from .citations import LISTED_ONE_BY_ONE, paths_at
 from .execute import Executor
 from .figures import doubt_about
@@ -105,10 +106,12 @@ def _on_hidden(select: Select, chosen: list[tuple[Piece, Mask]]) -> Iterator[str
 
 
 def _on_cell(cell: Cell, executor: Executor) -> Iterator[str]:
-    """A cited text that reads two ways, and the footnotes on the cell and on its headers."""
+    """A text that reads two ways, a total that is off, and the footnotes on a cell and its headers."""
     tree = executor.tree(cell.sheet)
     if doubt := doubt_about(tree.sheet.value(cell.row, cell.column), tree.sheet.conventions):
         yield f"In {cell.a1}, {doubt}"
+    if problem := problem_at(tree, cell):
+        yield problem
     table = tree.table_at(cell.row, cell.column)
     if table is None or not table.footnotes:
         return

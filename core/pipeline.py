@@ -10,6 +10,7 @@ from .answer import Answer, Reading
 from .corrections import recall
 from .errors import InputError, PlanError
 from .execute import Executor
+from .model import DryRun
 from .own import is_answers_sheet
 from .plan import Plan
 from .question import Candidate, Question, Verdict
@@ -88,9 +89,12 @@ class Pipeline:
         reasoner = self.registry.get("reasoners", run.settings.reasoner)
         executor = self._executor(run)
         asked = Question(text, self.workbook, self.sheets(sheet), executor.tree, executor.evaluate, previous)
-        chosen = recall(asked)
-        verdict = Verdict((chosen,), reasoner="remembered") if chosen else reasoner(asked, run)
-        return _conclude(verdict.restated or text, verdict, executor, run)
+        try:
+            chosen = recall(asked)
+            verdict = Verdict((chosen,), reasoner="remembered") if chosen else reasoner(asked, run)
+            return _conclude(verdict.restated or text, verdict, executor, run)
+        except DryRun as unsent:
+            return Answer(status="unsure", question=text, text=str(unsent))
 
     def run(self, plan: Plan | str, question: str = "", *, run: Run | None = None) -> Answer:
         """Answer with a plan or its written form, such as that of a reading that the user chose."""

@@ -56,7 +56,8 @@ def test_the_installed_wheel_answers(wheel, tmp_path):
     )
     program = (
         "import sys; sys.path.insert(0, 'site'); import cellcite, json;"
-        "print(json.dumps([cellcite.__file__, cellcite.open('fruit.xlsx').ask('How many crates of plums?').cells]))"
+        "answer = cellcite.open('fruit.xlsx').ask('How many crates of plums?');"
+        "print(json.dumps([cellcite.__file__, answer.cells]))"
     )
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True, capture_output=True)
     home, cells = json.loads(done.stdout)
