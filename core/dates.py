@@ -25,7 +25,7 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 
-_ENDS_LIKE_A_DATE = re.compile(r"\d\d(?:\s?[ap]\.?m\.?|z| utc| gmt)?$|日", re.IGNORECASE)
+_ENDS_LIKE_A_DATE = re.compile(r"[-/.\d]\d(?:\s?[ap]\.?m\.?|z| utc| gmt)?$|日", re.IGNORECASE)
 _DATE = re.compile(
     r"""
     (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s)?

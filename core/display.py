@@ -66,7 +66,7 @@ def _positive_section(number_format: str) -> tuple[str, list[str]]:
         if code == ";":
             break
         if silent or (code and code in "0#?.,%@Ee/dmyhsDMYHS"):
-            codes += silent if silent.lower().strip("[hms]") == "" else code
+            codes += code or ("h" if re.fullmatch(r"\[[hms]+\]", silent.lower()) else "")
             literals.append("")
         else:
             literals[-1] += quoted + escaped + currency + code

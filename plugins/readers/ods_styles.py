@@ -10,8 +10,9 @@ from .package import Element
 _ALIGNMENTS = {"start": "left", "left": "left", "center": "center", "end": "right", "right": "right"}
 _SIDES = {"t": "border-top", "l": "border-left", "b": "border-bottom", "r": "border-right"}
 _POINTS = {"pt": 1.0, "pc": 12.0, "px": 0.75, "in": 72.0, "cm": 28.35, "mm": 2.835}
-_POINTS_AN_INDENT = 9.0
-_POINTS_A_CHARACTER = 5.5
+# Both follow the default font, so indents and widths keep their order but not always their size.
+_POINTS_AN_INDENT = 10.0
+_POINTS_A_CHARACTER = 6.0
 _LENGTH = re.compile(r"(\d*\.?\d+)(pt|pc|px|in|cm|mm)")
 _LONGEST_LINEAGE = 16
 _MOST_DIGITS = 30

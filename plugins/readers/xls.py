@@ -129,13 +129,9 @@ class _Reader:
 
     def _defined_names(self, sheet: str) -> Iterator[NamedArea]:
         for defined in self._book.name_obj_list:
+            is_users = not (defined.builtin or defined.hidden or defined.name.startswith("_xl"))
             result = getattr(defined, "result", None)
-            if (
-                result
-                and result.kind == xlrd.oREF
-                and result.value
-                and not (defined.builtin or defined.hidden)
-            ):
+            if is_users and result and result.kind == xlrd.oREF and result.value:
                 first, last, top, bottom, left, right = result.value[0].coords
                 if len(result.value) == 1 and first >= 0 and self._book.sheet_names()[first:last] == [sheet]:
                     yield NamedArea(defined.name, Area(sheet, top + 1, left + 1, bottom, right))

@@ -22,7 +22,7 @@ from .grid import Grid
 from .marks import Marked, label
 from .numbers import Kind, day_or_moment, figure
 from .xlsx_blocks import Block
-from .xlsx_strings import escaped, text_of, unescaped
+from .xlsx_strings import escaped, text_of
 
 _THREADS = 2
 _BLOCKS_AHEAD = 4
@@ -68,7 +68,7 @@ class _Values(dict[Any, Any]):
             if given.startswith(_SHARED) and given[1:].strip().isdecimal():
                 value = label(text_of(self._shared[int(given[1:])]))
             else:
-                value = label(given.replace("\r\n", "\n") if "_x" not in given else unescaped(escaped(given)))
+                value = label(given.replace("\r\n", "\n"))
             self.has_marks |= isinstance(value, Marked)
         elif isinstance(given, float):
             value = figure(given)
