@@ -1,23 +1,80 @@
-"""`cellcite ask`: one question about one workbook."""
+"""`cellcite ask`: one question about one workbook, or with no question a conversation."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ...core.answer import Answer
+from ...core.errors import InputError
 from ..book import Book, load_plugins
+from ..terminal.progress import Progress
+from ..terminal.text import printable
+from ..writeback.target import copy_to_make
 from .options import add_model_options, settings_from
+
+ANSWERED = 0
+UNSURE = 1
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path)
-    parser.add_argument("question", metavar="QUESTION")
-    parser.add_argument("--sheet", metavar="NAME", help="search only this sheet")
-    parser.add_argument("--json", action="store_true", help="print the answer as one line of JSON")
+    add = parser.add_argument
+    add("file", metavar="FILE", type=Path, help="a workbook: .xlsx, .xlsm, .xls, .xlsb, .ods, .csv or .tsv")
+    add("question", metavar="QUESTION", nargs="*", help="leave it out to ask one question after another")
+    add("--sheet", metavar="NAME", help="search only this sheet")
+    add("--json", action="store_true", help="print the answer as one line of JSON")
+    add("--write", action="store_true", help="add the answer to an Answers sheet and highlight its sources")
+    add(
+        "--output", metavar="COPY", type=Path, help="with --write: write to this copy and leave FILE as it is"
+    )
     add_model_options(parser)
 
 
 def run(args: Namespace) -> int:
+    if args.output and not args.write:
+        raise InputError("--output names the copy that --write makes. Add --write.")
+    book = open_file(args)
+    if args.write:
+        copy_to_make(args.file, args.output)  # Refuse now what would be refused after the work.
+    if not args.question:
+        from .conversation import converse
+
+        return converse(book, args)
+    answer = ask(book, " ".join(args.question), args.sheet)
+    deliver(book, answer, args)
+    return ANSWERED if answer.status == "answered" else UNSURE
+
+
+def open_file(args: Namespace) -> Book:
     settings = settings_from(args)
-    answer = Book(args.file, settings, load_plugins(settings)).ask(args.question, args.sheet)
-    print(json.dumps(answer.to_dict(), indent=None if args.json else 1))
-    return 0 if answer.status == "answered" else 1
+    with Progress(f"Opening {args.file.name}"):
+        return Book(args.file, settings, load_plugins(settings))
+
+
+def ask(book: Book, question: str, sheet: str | None, previous: Answer | None = None) -> Answer:
+    with Progress(f"Reading {book.path.name}") as progress:
+        return book.ask(question, sheet, previous=previous, run=book.start(on_step=progress.step))
+
+
+def deliver(book: Book, answer: Answer, args: Namespace, *, alternatives: bool = False) -> None:
+    """Write first, so that a failure gives an error and no answer, and a closed pipe loses no write."""
+    receipt = write(book, answer, args.output) if args.write else ""
+    if args.json:
+        print(json.dumps(answer.to_dict()))
+    else:
+        from ..terminal.answer import show_answer
+
+        show_answer(answer, book, alternatives=alternatives)
+    sys.stdout.flush()
+    if receipt:
+        print(receipt if args.json else f"\n{receipt}", file=sys.stderr)
+
+
+def write(book: Book, answer: Answer, output: Path | None) -> str:
+    """Write a sure answer, and say what was done."""
+    if answer.status != "answered":
+        return "Nothing was written, because the answer is not sure."
+    with Progress(f"Writing {(output or book.path).name}"):
+        written = book.write(answer, output)
+    where = f"Written to row {written.row} of the sheet {written.sheet!r} in {written.path.name}."
+    return printable(" ".join([where, *written.notes]))

@@ -17,6 +17,10 @@ COMMANDS = {
     "ask": ("ask", "Answer a question about a workbook, with its source cells and a live formula"),
     "batch": ("batch", "Answer a file of questions, one JSON answer a line"),
     "tree": ("tree", "Show the tables and headers that Cellcite finds"),
+    "tidy": ("tidy", "Turn every table into CSV: a row for each value, with its headers and address"),
+    "check": ("check", "Find totals that do not match their parts"),
+    "clear": ("clear", "Remove the highlights that `ask --write` made"),
+    "forget": ("forget", "List the readings that you chose for questions, or forget them"),
     "serve": ("serve", "Serve the task pane for Excel, and the browser view"),
     "install": ("setup", "Add the task pane to Excel on this computer"),
     "uninstall": ("setup", "Take the task pane out of Excel again"),
@@ -42,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         code = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()

@@ -39,3 +39,22 @@ def padded(text: str, width: int, right: bool = False) -> str:
     """Filled with spaces to `width` columns, the text at the left or at the right."""
     spaces = " " * (width - width_of(text))
     return spaces + text if right else text + spaces
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Printable lines of about `width` columns, broken between words."""
+    lines = [""]
+    for word in printable(text).split():
+        if lines[-1] and width_of(lines[-1]) + 1 + width_of(word) > width:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {word}".lstrip()
+    return lines
+
+
+def printable_lines(text: str) -> str:
+    """Like `printable`, but with the line breaks kept."""
+    return "\n".join(map(printable, text.splitlines()))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

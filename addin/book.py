@@ -1,0 +1,103 @@
+"""A workbook file, open for questions: what `cellcite.open` returns."""
+
+from os import PathLike
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+from ..core.answer import Answer
+from ..core.errors import CellciteError, InputError
+from ..core.pipeline import Pipeline
+from ..core.registry import Registry
+from ..core.settings import Settings
+from ..core.sheet import Workbook
+from ..core.tree import Tree
+from ..plugins import BUILT_IN
+from .config import load_settings
+from .writeback.target import checksum_at, copy_to_make
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from ..core.check import Problem
+    from .writeback.file import Written
+
+
+def load_plugins(settings: Settings) -> Registry:
+    """The built-in plugins and the installed ones."""
+    return Registry(BUILT_IN)
+
+
+def read_workbook(path: Path, registry: Registry) -> Workbook:
+    """Read a file with the reader that is registered for its suffix."""
+    suffix = path.suffix.lower().removeprefix(".")
+    known = registry.names("readers")
+    if suffix not in known:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a workbook file.")
+        if not path.exists():
+            raise InputError(f"{path} was not found: there is no such file.")
+        kinds = ", ".join(f".{name}" for name in known)
+        raise InputError(f"{path.name} is not a kind of file that Cellcite reads ({kinds}).")
+    workbook: Workbook = registry.get("readers", suffix)(path)
+    return workbook
+
+
+class Book(Pipeline):
+    """A file as it was when opened. Only `write` and `clear` change it."""
+
+    def __init__(self, path: Path, settings: Settings, registry: Registry) -> None:
+        self.path = path.absolute()
+        # Taken before the reading, so that a change in between stops a write rather than slips past it.
+        self._checksum = checksum_at(path)
+        self._writing = Lock()
+        super().__init__(read_workbook(path, registry), settings, registry)
+
+    def trees(self, sheet: str | None = None) -> list[Tree]:
+        """The tree of one sheet, or of each in the workbook's order."""
+        run = self.start()
+        return [self.tree(name, run) for name in (self.workbook.sheet_names if sheet is None else [sheet])]
+
+    def write(self, answer: Answer, output: str | PathLike[str] | None = None) -> "Written":
+        """Add a row to the Answers sheet and highlight its sources, in the file or in the copy `output`."""
+        from .writeback.file import write_copy, write_in_place
+
+        copy = copy_to_make(self.path, None if output is None else Path(output))
+        with self._writing:
+            if copy:
+                return write_copy(self.path, self.workbook, answer, self._checksum, copy)
+            written, self._checksum = write_in_place(self.path, answer, self._checksum)
+            return written
+
+    def clear(self) -> list[str]:
+        """Remove Cellcite's highlights from the file, and name the sheets that had any."""
+        from .writeback.file import clear_file
+
+        with self._writing:
+            sheets, before, after = clear_file(self.path)
+            if before == self._checksum:
+                self._checksum = after
+            return sheets
+
+    def tidy(self, sheet: str | None = None) -> "DataFrame":
+        """One row for each value of every table, with its headers and its address. Needs pandas."""
+        try:
+            from pandas import DataFrame
+        except ImportError:
+            raise CellciteError("A DataFrame needs pandas. Run: pip install pandas") from None
+        from .records import as_columns
+
+        names, rows = as_columns(self.trees(sheet))
+        return DataFrame(rows, columns=names)
+
+    def check(self, sheet: str | None = None) -> "list[Problem]":
+        """The totals that differ from their parts, or whose formulas skip or repeat some."""
+        from ..core.check import check
+
+        return [problem for tree in self.trees(sheet) for problem in check(tree)]
+
+
+def open_book(path: str | PathLike[str], **settings: Any) -> Book:
+    """Open a workbook. Keywords are settings, such as `model` or `reasoner`, and overrule the user's own."""
+    chosen = load_settings(**settings)
+    return Book(Path(path), chosen, load_plugins(chosen))

@@ -1,0 +1,20 @@
+"""`cellcite clear`: takes the highlights out of a workbook. The Answers sheet stays."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..terminal.progress import Progress
+from ..terminal.text import printable
+from ..writeback.file import clear_file
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path)
+
+
+def run(args: Namespace) -> int:
+    with Progress(f"Clearing {args.file.name}"):
+        sheets, _, _ = clear_file(args.file)
+    done = f"Removed the highlights from {', '.join(sheets)}."
+    print(printable(done if sheets else f"{args.file.name} has no highlights."))
+    return 0
