@@ -19,7 +19,7 @@ CLASSES: dict[str, Callable[[Axis], object]] = {
 
 
 class CrosstabDraft(Draft):
-    """`named` holds the members that the question fixes; `sides` those that it picks on the first argument."""
+    """`named` holds the members that the question fixes, and `sides` the two that it compares."""
 
     def __init__(self, table: Crosstab, arguments: list[str], voice: Voice, spoilt: bool) -> None:
         super().__init__(voice, spoilt)
@@ -29,10 +29,12 @@ class CrosstabDraft(Draft):
         self.test: Callable[[Any], bool] = bool
         self.arguments: list[Axis] = []
         for name in arguments:
-            free = [axis for axis in table.axes if axis not in self.arguments]
-            self.arguments.append(
-                self.choose([a for a in free if CLASSES.get(name, lambda a: a.key == name)(a)])
-            )  # noqa: B023
+            self.arguments.append(self._argument(name))
+
+    def _argument(self, name: str) -> Axis:
+        if name not in CLASSES:
+            return self._axis(name)
+        return self.choose([a for a in self.table.axes if a not in self.arguments and CLASSES[name](a)])
 
     def _axis(self, key: str) -> Axis:
         return self.choose([axis for axis in self.table.axes if axis.key == key])
@@ -304,8 +306,7 @@ OPERATIONS: dict[str, Callable[[CrosstabDraft, str], list[Found]]] = {
     "get": _get,
     "both": _both,
     "span": _both,
-    "mean": _reduce,
-    "median": _reduce,
+    "across": _reduce,
     "extreme": _extreme,
     "rank": _rank,
     "mover": _mover,

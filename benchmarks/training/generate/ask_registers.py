@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from .conditions import Condition, fixed, stated
 from .drafts import LONGEST_LIST, Draft, Found, reduced, require
-from .registers import Column, Register
+from .registers import DATES, Column, Register
 from .wording import Term, Voice, split
 
 # What a template's heading may ask for in place of a particular column.
@@ -12,7 +12,8 @@ CLASSES: dict[str, Callable[[Column], object]] = {
     "ANY": lambda column: True,
     "NUMBER": lambda column: column.figure,
     "AMOUNT": lambda column: column.figure and column.figure.adds_up,
-    "DATE": lambda column: column.kind in ("date", "after"),
+    "DATE": lambda column: column.kind in DATES and column.kind != "days",
+    "EVENT": lambda column: column.kind == "date" and not column.source,
     "GROUP": lambda column: column.kind == "pick" and len(column.terms) > 2,
     "WORDS": lambda column: column.terms,
     "RANKED": lambda column: column.extremes,
@@ -111,6 +112,9 @@ class RegisterDraft(Draft):
     def _one(self) -> str:
         column = self.choose([key for key in self.table.keys if all(key is not a for a in self.arguments)])
         condition = self._add(stated(self, self.table, column, self.record, plain=True))
+        if column.kind == "days":
+            require(len(condition.records) < 2)
+            return condition.bare.removeprefix("on ")
         numbered = column.kind == "id" and (condition.bare.isdigit() or self.voice.chance(0.4))
         if numbered:
             return f"{split(self.table.about['nouns'])[0].split('/')[0]} {condition.bare}"

@@ -92,9 +92,7 @@ def _draw(
     year = voice.rng.randint(2016, 2026)
     name = voice.expand(about["title"])
     title = [name] if page or "measure" in about or "fields" in sections or voice.chance(0.6) else []
-    page = page or Page(
-        voice.rng.choice([name[:31].strip(), voice.say("sheet")]), left=int(voice.chance(0.15))
-    )
+    page = page or Page(voice.rng.choice([name, voice.say("sheet")]), left=int(voice.chance(0.15)))
     title += [owner] * (bool(title) and voice.chance(0.3))
     if "axes" in sections:
         table = make_crosstab(about, sections["axes"], voice, look, year)

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from .drafts import Draft, require
-from .registers import Column, Register
+from .registers import DATES, Column, Register
 from .wording import Term, split
 
 
@@ -63,7 +63,7 @@ def stated(draft: Draft, register: Register, column: Column, record: int, plain:
         return Condition(column, where(column, test), bare if plain else f"{name} {bare}", clause)
     if isinstance(value, date):
         bare, test = _period(draft, column, value, plain)
-        dates = [other for other in register.columns.values() if other.kind in ("date", "after")]
+        dates = [other for other in register.columns.values() if other.kind in DATES]
         implied = (column is dates[0] and not column.source and voice.chance(0.6)) or not column.wheres
         clause = bare if implied else voice.fill(column.wheres, bare)
         return Condition(column, where(column, test), bare if plain else clause, clause)
@@ -109,6 +109,8 @@ def _period(draft: Draft, column: Column, day: date, plain: bool) -> tuple[str, 
     kinds = {"month": 8, "quarter": 3, "half": 1, "months": 1.5, "day": 1, "days": 1, "before": 1, "after": 1}
     if len(years) > 1:
         kinds = {"year": 4, "before_year": 1.5, "since_year": 1.5} | (kinds if len(years) < 3 else {})
+    if column.kind == "days" and plain:
+        kinds = {"day": 4, "month": 1, "days": 1}
     kind = voice.rng.choices(list(kinds), list(kinds.values()))[0]
     closed = not kind.startswith(("before", "after", "since"))
     if closed and draft.spoils("absent period", 0.5):
@@ -124,7 +126,7 @@ def _period(draft: Draft, column: Column, day: date, plain: bool) -> tuple[str, 
         nth = (
             f"{when.day}{'th' if 3 < when.day < 21 else {1: 'st', 2: 'nd', 3: 'rd'}.get(when.day % 10, 'th')}"
         )
-        pattern = voice.say("date").replace("DAY", str(when.day)).replace("NTH", nth)
+        pattern = voice.say("date").replace("DAY", str(when.day)).replace("ORDINAL", nth)
         return pattern.replace("MONTH", voice.mention(months[when.month - 1])) + f" {when.year}" * bool(year)
 
     if kind.endswith("year"):

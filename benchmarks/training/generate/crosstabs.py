@@ -1,5 +1,6 @@
 """Cross-tabs: a figure, or in a rota a word, for each combination of some axes' members."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
@@ -150,10 +151,7 @@ def _add_line(axis: Axis, text: str, named: dict[str, Member], subtotals: bool, 
         axis.members.append(result)
         return
     name, _, listed = text.rpartition(" > ")
-    leaves = [
-        Member(Term.parse(term), figure=Figure.parse(f) if f else None)
-        for term, _, f in (part.partition(":") for part in split(listed))
-    ]
+    leaves = [_leaf(part) for part in split(listed)]
     for leaf in leaves[1:]:
         if len(leaves) > 2 and "day" not in axis.key and voice.chance(LEFT_OUT):
             leaves.remove(leaf)
@@ -166,6 +164,12 @@ def _add_line(axis: Axis, text: str, named: dict[str, Member], subtotals: bool, 
         axis.members.append(group)
         for leaf in leaves:
             leaf.group = group
+
+
+def _leaf(text: str) -> Member:
+    """From "Label~synonym", perhaps followed by a figure of its own, as in ":money 10 500"."""
+    term, *figure = re.split(r":(?=[a-z]+ )", text)
+    return Member(Term.parse(term), figure=Figure.parse(figure[0]) if figure else None)
 
 
 def _add_periods(axis: Axis, voice: Voice, year: int) -> None:

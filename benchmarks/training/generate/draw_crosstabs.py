@@ -28,10 +28,7 @@ def draw_crosstab(table: Crosstab, page: Page, title: list[str], voice: Voice) -
     else:
         stacked = voice.chance(0.3)
         members = table.blocks[0].leaves
-        pages = [
-            page if stacked else Page(member.term.label[:31].replace("/", "-"), page.left)
-            for member in members
-        ]
+        pages = [page if stacked else Page(member.term.label, page.left) for member in members]
         for own, member in zip(pages, members, strict=True):
             heading = [f"{line} - {member.term.label}" for line in title[:1]] or [member.term.label]
             _block(table, own, own.titled(heading, table.look, not stacked), rows, columns, (member,), style)

@@ -19,7 +19,7 @@ def draw_register(register: Register, page: Page, title: list[str], voice: Voice
     )
     groups = _groups(group) if group and layout in ("merged", "sections", "sheets") else {}
     if group and groups and layout == "sheets":
-        pages = [Page(term.label[:31].replace("/", "-"), page.left) for term in groups]
+        pages = [Page(term.label, page.left) for term in groups]
         for own, (term, records) in zip(pages, groups.items(), strict=True):
             lines = Lines(register, own, [f"{line} - {term.label}" for line in title[:1]], voice, group)
             lines.records(records)

@@ -1,5 +1,6 @@
 """Sheets under construction, the figures that go on them, and the file that they become."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
@@ -11,6 +12,7 @@ from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
 
 from .wording import Voice
 
+LONGEST_SHEET_NAME = 31
 # Kind of figure: its decimals, and whether it adds up across things and across time.
 FIGURES = {
     "money": (2, True, True),
@@ -127,6 +129,9 @@ class Page:
     formulas: dict[tuple[int, int], str] = field(default_factory=dict)
     merges: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
     hidden: list[int] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.name = re.sub("[:/]", "-", self.name)[:LONGEST_SHEET_NAME].strip(" '")
 
     @property
     def free_row(self) -> int:

@@ -10,6 +10,7 @@ from .pages import FIGURES, Figure, Look, Spot
 from .wording import Section, Term, Voice, fields, split, with_short_names, words
 
 FORMULAS = {"times": (operator.mul, "*"), "plus": (operator.add, "+"), "minus": (operator.sub, "-")}
+DATES = ("date", "days", "after")
 LEFT_OUT = 0.4
 BLANK = 0.15
 SPARE_NAMES = 3
@@ -139,6 +140,9 @@ def _values(column: Column, register: Register, voice: Voice, year: int) -> list
         )
         days = [first + timedelta(rng.randint(0, span)) for _ in range(size)]
         return days if column.source else sorted(days)
+    if column.kind == "days":
+        first = date(year, rng.randint(1, 9), 1)
+        return [first + timedelta(offset) for offset in range(size)]
     if column.kind == "after":
         key, low, high = column.source.split()
         return [day + timedelta(rng.randint(int(low), int(high))) for day in register.columns[key].values]
