@@ -191,19 +191,17 @@ class _Sample:
     def _lines_up(self, path: Path, row: int, column: int) -> bool:
         """ASTRA's test: going up, each header shares a row or column with the leaf or the header below.
 
-        A label also passes if it is in the same margin as the one below it, above it or to its left,
-        as group labels that are not merged are. The paper names failing those as a flaw of its score.
+        An outer label also passes if it opens a group: it is above the one below it, and to its left or
+        over the values. The paper names failing such unmerged labels as a flaw of its score.
         """
         leaf = below = Area(self.sheet.name, row, column, row, column)
         body = self.table.body
         for header in reversed(path):
             if header.cell:
                 area = _extent(self.sheet, header.cell)
-                opens_group = (
-                    below is not leaf
-                    and area.top <= below.top
-                    and (area.left <= below.left or body.left <= area.left <= body.right)
-                )
+                is_outer = below is not leaf or area.left in self.table.rows.carried
+                is_over = area.left <= below.left or body.left <= area.left <= body.right
+                opens_group = is_outer and is_over and area.top <= below.top
                 if not (_in_line(area, leaf) or _in_line(area, below) or opens_group):
                     return False
                 below = area
@@ -222,9 +220,12 @@ class _Sample:
         return [
             cell
             for cell, row_path, column_path in self.leaves
-            if not (row_path or column_path)
-            or (needs_row and not row_path)
-            or (needs_column and not column_path)
+            if cell in self.figures
+            and (
+                not (row_path or column_path)
+                or (needs_row and not row_path)
+                or (needs_column and not column_path)
+            )
         ]
 
     def _labels_among_figures(self) -> Finding:

@@ -1,11 +1,12 @@
 """Reading a region from the top: where each table's titles, header, body and notes are."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from ...core.values import folded
 from .forms import form_end, is_closing_pair, opens_form
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
-from .heads import LOOKAHEAD, header_end, heads_columns, labels_over_figures, spans_columns
+from .heads import LOOKAHEAD, header_end, heads_columns, labels_over_figures, says_nothing, spans_columns
 from .units import is_unit
 from .words import Claim, claim_of, is_note, mark_of
 
@@ -37,6 +38,8 @@ def blocks(grid: Grid, rows: list[Row]) -> tuple[list[Block], list[Row]]:
         at += len(block.header) + len(block.body)
         while lines and block.header and spans_columns(grid, lines[-1], block.header, block.body):
             block.header.insert(0, lines.pop())
+        if found and not lines:
+            block.header = _with_upper_tiers(grid, found[-1], block)
         notes = _count_notes(grid, found[-1], lines, block) if found else 0
         if found:
             found[-1].below = lines[:notes]
@@ -48,15 +51,35 @@ def blocks(grid: Grid, rows: list[Row]) -> tuple[list[Block], list[Row]]:
     return found, []
 
 
+def _with_upper_tiers(grid: Grid, before: Block, block: Block) -> list[Row]:
+    """A header that only restates the lowest tiers, most often the units, keeps those above them."""
+    old, new = before.header, block.header
+    if not old or not new or before.body[-1].cells.keys() != block.body[-1].cells.keys():
+        return new
+    if any(row.first <= block.body[-1].first for row in new):
+        return new
+    if _is_units(grid, new[0]):
+        return [*(row for row in old if not _is_units(grid, row)), *new]
+    is_tiered = len(old) > len(new) and old[-1].cells.keys() == new[-1].cells.keys()
+    return [*old[: -len(new)], *new] if is_tiered and not grid.gap(before.body[-1], new[0]) else new
+
+
+def _is_units(grid: Grid, row: Row) -> bool:
+    return 2 * sum(is_unit(grid.text(row, column)) for column in row.cells) >= len(row.cells)
+
+
 def _block_at(grid: Grid, rows: list[Row], at: int) -> Block | None:
     row = rows[at]
-    if len(row.cells) == 1 and not _heads_wider_rows(rows, at):
-        return _list_at(grid, rows, at)
-    if _is_footnote(grid, row):
+    if defined := _defined_at(grid, rows, at):
+        return defined
+    if len(row.cells) == 1:
+        if not _heads_wider_rows(grid, rows, at):
+            return _list_at(grid, rows, at)
+    elif _is_footnote(grid, row) or set(row.cells.values()) == {MARK}:
         return None
-    if opens_form(grid, rows, at):
+    elif opens_form(grid, rows, at):
         return Block([], rows[at : form_end(grid, rows, at)], is_form=True)
-    if _is_heading(grid, rows, at):
+    elif _is_heading(grid, rows, at):
         return None
     start = header_end(grid, rows, at) if heads_columns(grid, rows, at) else at
     end = _body_end(grid, rows, rows[at:start], start)
@@ -65,12 +88,34 @@ def _block_at(grid: Grid, rows: list[Row], at: int) -> Block | None:
     return Block([], rows[at:start]) if FIGURE in row.cells.values() else None
 
 
-def _heads_wider_rows(rows: list[Row], at: int) -> bool:
-    """Whether a row's one cell is merged down into a row that has more."""
+def _defined_at(grid: Grid, rows: list[Row], at: int) -> Block | None:
+    """An Excel table says itself where its header is, and that it goes on at least to its last row."""
     row = rows[at]
-    below = rows[at + 1] if at + 1 < len(rows) else None
-    return bool(
-        below and row.first in below.held and below.held[row.first].top == row.number and len(below.cells) > 1
+    defined = grid.defined.get((row.number, row.first))
+    if defined is None or not defined.header_rows or len(row.cells) < 2:
+        return None
+    end = bisect_right(rows, defined.area.bottom, key=lambda other: other.number)
+    if end < at + 2:
+        return None
+    if end < len(rows) and not grid.gap(rows[end - 1], rows[end]):
+        end = _body_end(grid, rows, [row], end - 1)
+    return Block([row], rows[at + 1 : end]) if end > at + 1 else None
+
+
+def _heads_wider_rows(grid: Grid, rows: list[Row], at: int) -> bool:
+    """Whether a row's one cell is merged down into a fuller row, or captions the only column of values."""
+    row, after = rows[at], rows[at + 1 : at + 4]
+    if not after or row.cells[row.first] is FIGURE:
+        return False
+    if row.first in after[0].held:
+        return after[0].held[row.first].top == row.number and len(after[0].cells) > 1
+    record = next((other for other in after if not other.is_lone), None)
+    if record is None or grid.gap(row, after[0]) or len(grid.text(row, row.first)) > 2 * _LONGEST_ITEM:
+        return False
+    return (
+        len(record.cells) == 2
+        and record.last == row.first
+        and record.cells[row.first] in (FIGURE, YEAR, MARK)
     )
 
 
@@ -177,13 +222,15 @@ def _ends_table(grid: Grid, rows: list[Row], at: int, header: list[Row], records
         return False
     if repeats_header(grid, row, header):
         return is_titled or row.left > records[-1].left
+    if (row.number, row.first) in grid.defined or _heads_words(grid, rows, at, header, is_titled):
+        return True
     if _is_footnote(grid, row) or is_closing_pair(grid, rows, at, records):
         return True
     is_apart = gap > 0 or is_titled
     if _heads_anew(grid, rows, at, header, records, is_apart):
         return True
     if not is_apart:
-        return opens_form(grid, rows, at, surely=True) and row.cells != above.cells
+        return opens_form(grid, rows, at, surely=True) and row.cells.keys() != above.cells.keys()
     known = {column for other in (*header, *records[:3], *records[-LOOKAHEAD:]) for column in other.cells}
     if (
         2 * len(row.cells.keys() - known) >= len(row.cells)
@@ -193,9 +240,34 @@ def _ends_table(grid: Grid, rows: list[Row], at: int, header: list[Row], records
     if not opens_form(grid, rows, at) or claim_of(grid.text(row, row.first)) >= Claim.NAMED:
         return False
     usual = usual_kinds(records[-LOOKAHEAD:])
-    clashes = any(usual.get(c) is not k and k not in (MARK, YEAR) for c, k in row.cells.items())
+    clashes = any(usual.get(c) is not k and k not in (MARK, YEAR) for c, k in list(row.cells.items())[1:])
     is_narrow = len(usual) > 2 * len(row.cells) - 1
     return clashes or (is_narrow and _empty_rows_before(grid, rows, at, records[-1]) > 0)
+
+
+def _heads_words(grid: Grid, rows: list[Row], at: int, header: list[Row], is_titled: bool) -> bool:
+    """Whether a row heads a table of words, where no figures show it.
+
+    It follows a title and shares a caption with the last header, or its cells are merged in a new pattern.
+    """
+    row = rows[at]
+    if len(row.cells) < 2 or set(row.cells.values()) != {TEXT} or at + 1 == len(rows):
+        return False
+    if is_titled and header:
+        return any(grid.text(row, column) == grid.text(header[-1], column) for column in row.cells)
+    side = grid.merges.get((row.number, row.first))
+    if (
+        not side
+        or side.bottom < rows[at + 1].number
+        or len(row.cells) < 4
+        or rows[at + 1].held.keys() != {row.first}
+    ):
+        return False
+    above = rows[at - 1]
+    return (
+        len(above.cells) + len(above.held) <= len(row.cells) - 2
+        and len(rows[at + 1].cells) == len(row.cells) - 1
+    )
 
 
 def _heads_anew(
@@ -203,13 +275,17 @@ def _heads_anew(
 ) -> bool:
     row, after = rows[at], rows[at + 1 : at + 1 + LOOKAHEAD]
     kinds = list(row.cells.values())
-    if not after or len(kinds) < 2:
+    if not after or len(kinds) < 2 or not _could_head(grid, row, after):
         return False
     if FIGURE in kinds and not (is_apart and grid.counts_up((row.number, c) for c in list(row.cells)[1:])):
         return False
     emphasis = grid.emphasis(row)
     stands_out = emphasis != UNMARKED and emphasis != grid.emphasis(records[-1])
-    is_marked = bool(header) and grid.emphasis(header[0]) not in (UNMARKED, grid.emphasis(records[0]))
+    is_marked = (
+        len(records) > 1
+        and bool(header)
+        and grid.emphasis(header[0]) not in (UNMARKED, grid.emphasis(records[0]))
+    )
     before = labels_over_figures(row, records[-LOOKAHEAD:]) + (FIGURE in kinds)
     under = labels_over_figures(row, after[:3]) + (FIGURE in kinds)
     if emphasis != UNMARKED and (under or before) and is_apart:
@@ -230,6 +306,20 @@ def _heads_anew(
     figures = sum(kind is FIGURE for kind in usual_kinds(records[-LOOKAHEAD:]).values())
     is_new = before >= min(2, figures) and under >= 2 and not is_turned
     return is_new and all(kind in (TEXT, YEAR, DATE) for kind in kinds)
+
+
+def _could_head(grid: Grid, row: Row, after: list[Row]) -> bool:
+    """Whether a row has enough different labels for the columns under it."""
+    below = next((other for other in after if not other.is_lone), row)
+    width = sum(grid.reach(row, column) - column + 1 for column in row.cells)
+    if FIGURE in below.cells.values() and 2 * width < len(below.cells):
+        return False
+    is_section = (
+        len(row.cells) == 2
+        and row.first == below.first
+        and grid.reach(row, row.last) >= below.last > row.last
+    )
+    return not is_section and not (row.first <= below.first and says_nothing(grid, row))
 
 
 def _empty_rows_before(grid: Grid, rows: list[Row], at: int, since: Row) -> int:

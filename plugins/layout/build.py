@@ -1,24 +1,42 @@
-"""The `layout` builder: regions, then blocks, then tables."""
-
-from dataclasses import replace
+"""The `layout` builder: a sheet into regions, a region into blocks, a block into tables."""
 
 from ...core.run import Run
 from ...core.sheet import Sheet
-from ...core.tree import Table, Tree
-from .blocks import blocks
-from .grid import Grid
+from ...core.tree import Axis, Table, Tree
+from .blocks import Block, blocks
+from .grid import Grid, Row
 from .regions import regions
+from .remarks import with_remarks
 from .tables import tables_of
-from .units import unit_of
 
 
 def build(sheet: Sheet, run: Run | None = None) -> Tree:
     grid = Grid(sheet)
-    tables: list[Table] = []
+    found: list[Block] = []
+    loose: list[Row] = []
     for rows in regions(grid, grid.rows):
-        for block in blocks(grid, rows)[0]:
-            titles = tuple(grid.header(row.number, c) for row in block.above for c in row.cells)
-            notes = tuple(grid.header(row.number, c) for row in block.below for c in row.cells)
-            unit = next(filter(None, (unit_of(title.label) for title in titles[1:])), "")
-            tables += (replace(t, titles=titles, notes=notes, unit=unit) for t in tables_of(grid, block))
-    return Tree(sheet, tuple(tables), "layout")
+        own, lines = blocks(grid, rows)
+        found += own
+        loose += lines
+    if not found:
+        return Tree(sheet, (_prose(grid, loose),) if loose else (), "layout")
+    _attach(found, loose)
+    tables = [(block, table) for block in found for table in tables_of(grid, block)]
+    return Tree(sheet, tuple(with_remarks(grid, tables)), "layout")
+
+
+def _attach(found: list[Block], loose: list[Row]) -> None:
+    """Text in a region of its own heads the sheet if it is above every table, and else ends it."""
+    top = min(block.body[0].number for block in found)
+    found[0].above[:0] = [line for line in loose if line.number < top]
+    found[-1].below += [line for line in loose if line.number >= top]
+
+
+def _prose(grid: Grid, lines: list[Row]) -> Table:
+    """A sheet of nothing but text, as a list of its lines under the first."""
+    title = lines[0] if len(lines) > 1 else None
+    body = lines[1:] or lines
+    rows = Axis(tuple(sorted({line.number for line in body})))
+    columns = Axis(tuple(sorted({column for line in body for column in line.cells})))
+    titles = tuple(grid.header(title.number, column) for column in title.cells) if title else ()
+    return Table(grid.sheet, rows, columns, "records", titles)

@@ -1,11 +1,12 @@
 """The columns that stand for other columns: Total, Full year, All staff."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from ...core.sums import Figures, agreement, operands, step_of
 from ...core.tree import Path, Total
 from .grid import Grid
-from .words import Claim, bare, claim_of, is_period
+from .words import Claim, bare, claim_of, is_change, is_period
 
 _ROWS_COMPARED = 10
 _LONGEST_RUN = 60  # columns that a total is tried against
@@ -30,6 +31,8 @@ class _Finder:
         self.names = {column: tuple(header.label for header in paths.get(column, ())) for column in columns}
         self.figures: dict[int, Figures] = {c: [grid.figure(row, c) for row in rows] for c in columns}
         self.steps = [step_of(figures) for figures in zip(*self.figures.values(), strict=True)]
+        counts = Counter(label for name in self.names.values() for label in set(name))
+        self.shared = {label for label, count in counts.items() if 3 * count >= 2 * len(columns)}
         self.found: dict[int, Total] = {}
         self.covered: set[int] = set()
 
@@ -51,7 +54,7 @@ class _Finder:
 
     def _by_place(self, at: int) -> Total | None:
         name = self.names[self.columns[at]]
-        claims = [claim_of(label) for label in name]
+        claims = [claim_of(label) if label not in self.shared else Claim.NONE for label in name]
         claim = max(claims, default=Claim.NONE)
         if not claim and len(self.columns) > _MOST_SEARCHED:
             return None
@@ -76,7 +79,9 @@ class _Finder:
             label = self.names[other]
             if label[:tier] != above or (label == name):
                 break
-            if other not in self.covered and (not below or label[-len(below) :] == below):
+            if other not in self.covered and (
+                not below or (label[-len(below) :] == below and len(label) <= len(name) + 1)
+            ):
                 peers.append(other)
         return peers
 
@@ -91,6 +96,8 @@ class _Finder:
             is_enough = (
                 share >= 0.6 and odds >= _ODDS_MARKED if is_marked else share == 1 and odds >= _ODDS_UNMARKED
             )
+            if is_change(" ".join(self.names[other][-1:])) and not is_marked:
+                break
             if is_enough and sum(any(self.figures[part]) for part in run[:count]) > 1:
                 return run[:count]
         return []
@@ -101,7 +108,7 @@ class _Finder:
             return None
         name = self.names[column]
         over_periods = all(any(map(is_period, self.names[peer][tier:])) for peer in peers)
-        is_group = tier < len(name) - 1 and (claim >= Claim.NAMED or bare(name[tier]).startswith("all "))
+        is_group = tier < len(name) - 1 and (claim > Claim.NAMED or bare(name[tier]).startswith("all "))
         ratios = [
             sum(self.figures[peer][at] or 0 for peer in peers) / figure
             for at, figure in enumerate(self.figures[column])

@@ -7,9 +7,11 @@ from ...core.tree import Axis, Path, Table
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
 from .heads import LOOKAHEAD, labels_over_figures
 from .units import is_unit, unit_of
-from .words import is_prompt
+from .words import Claim, claim_of, is_prompt
 
+_COLONS = (":", "：", "=")
 _LONGEST_LABEL = 80
+_LONGEST_SIDE_TITLE = 40
 _LONGEST_UNIT = 6  # characters of a unit that follows its figure
 
 
@@ -24,7 +26,9 @@ class Pair(NamedTuple):
 def pairs_of(grid: Grid, row: Row) -> list[Pair]:
     """A row read as label, value, label, value; nothing if it cannot be read so."""
     texts = {column: grid.text(row, column) for column in row.cells}
-    columns = [column for column, text in texts.items() if text not in (":", "：", "=")]
+    columns = [column for column, text in texts.items() if text not in _COLONS]
+    if len(columns) == len(texts) - 1 and (pair := _around_colon(row, texts)):
+        return [pair]
     if len(columns) % 2 and len(columns) > 1 and _is_side_title(grid, row, columns):
         del columns[0]
     pairs: list[Pair] = []
@@ -46,6 +50,17 @@ def pairs_of(grid: Grid, row: Row) -> list[Pair]:
     return pairs
 
 
+def _around_colon(row: Row, texts: dict[int, str]) -> Pair | None:
+    """A data sheet's line: perhaps a number, the label, perhaps a unit, a colon, the value, perhaps a unit."""
+    colon = next(column for column, text in texts.items() if text in _COLONS)
+    before = [column for column, kind in row.cells.items() if column < colon and kind is TEXT]
+    after = [column for column in row.cells if column > colon]
+    if not before or not after:
+        return None
+    units = (column for column in (*before[1:], *after[1:2]) if len(texts[column]) < _LONGEST_UNIT)
+    return Pair(before[0], after[0], next(units, 0) if row.cells[after[0]] in (FIGURE, YEAR) else 0)
+
+
 def _is_side_title(grid: Grid, row: Row, columns: list[int]) -> bool:
     """Whether the first of an odd number of cells names the pairs that follow it."""
     merge = grid.merges.get((row.number, columns[0]))
@@ -61,7 +76,7 @@ def _is_trailing_unit(text: str, is_last: bool) -> bool:
 def opens_form(grid: Grid, rows: list[Row], at: int, *, surely: bool = False) -> bool:
     """Whether a row is labels with their values. `surely` asks for colons."""
     row = rows[at]
-    if row.cells[row.first] is not TEXT or list(row.cells.values())[-3:] == [FIGURE] * 3:
+    if TEXT not in list(row.cells.values())[:2] or list(row.cells.values())[-3:] == [FIGURE] * 3:
         return False
     pairs = pairs_of(grid, row)
     filled = [pair for pair in pairs if pair.value]
@@ -70,21 +85,61 @@ def opens_form(grid: Grid, rows: list[Row], at: int, *, surely: bool = False) ->
     after = rows[at + 1 : at + 1 + LOOKAHEAD]
     if all(is_prompt(grid.text(row, pair.label)) or _has_colon_cell(grid, row, pair) for pair in pairs):
         return True
-    if surely or len(filled) < len(pairs) or _is_header(grid, row, pairs, after):
+    if surely or len(filled) < len(pairs):
+        return False
+    if len(pairs) == 1 and after and _stands_apart(grid, row, after[0]):
+        return True
+    if _has_wide_values(grid, row, pairs, after):
+        return True
+    if _is_header(grid, row, pairs, after):
         return False
     if any(row.cells[pair.value] in (FIGURE, DATE) for pair in pairs):
         return True
-    if len(pairs) == 1 and after and grid.gap(row, after[0]) and not row.cells.keys() & after[0].cells.keys():
-        return True
-    if all(grid.look(row, pair.label) not in (UNMARKED, grid.look(row, pair.value)) for pair in pairs):
-        return grid.emphasis(row) == UNMARKED
-    return grid.emphasis(row) == UNMARKED and _has_mixed_values(grid, pairs, after)
+    if grid.emphasis(row) != UNMARKED:
+        return False
+    is_marked = all(grid.look(row, p.label) not in (UNMARKED, grid.look(row, p.value)) for p in pairs)
+    return is_marked or _has_mixed_values(grid, pairs, after)
+
+
+def _stands_apart(grid: Grid, row: Row, below: Row) -> bool:
+    """Whether one pair is set off above a header, as a pivot table's filter is."""
+    is_words = FIGURE not in below.cells.values() and not below.is_lone
+    return (
+        grid.gap(row, below) > 0
+        and is_words
+        and grid.emphasis(row) == UNMARKED
+        and grid.reach(row, row.last) == row.last
+    )
+
+
+def _has_wide_values(grid: Grid, row: Row, pairs: list[Pair], after: list[Row]) -> bool:
+    """Whether each value has a box wider than its label's, and the boxes head no columns."""
+    if not all(grid.reach(row, p.value) - p.value > grid.reach(row, p.label) - p.label for p in pairs):
+        return False
+    if grid.emphasis(row) != UNMARKED or not after:
+        return False
+    alike = sum(other.cells.keys() == row.cells.keys() for other in after)
+    below = after[0]
+    is_spanning = row.first not in below.cells and any(
+        p.value < c <= grid.reach(row, p.value) for p in pairs for c in below.cells
+    )
+    is_tiered = FIGURE not in below.cells.values() and len(below.cells) > len(row.cells)
+    return (
+        alike < 3
+        and not is_spanning
+        and not (is_tiered and not _opens_box(grid, below))
+        and not below.is_lone
+    )
+
+
+def _opens_box(grid: Grid, row: Row) -> bool:
+    """Whether a row's first cell is merged down the side of what follows."""
+    merge = grid.merges.get((row.number, row.first))
+    return merge is not None and merge.bottom > merge.top + 1
 
 
 def _has_colon_cell(grid: Grid, row: Row, pair: Pair) -> bool:
-    return any(
-        grid.text(row, column) in (":", "：") for column in row.cells if pair.label < column < pair.value
-    )
+    return any(grid.text(row, column) in _COLONS for column in row.cells if pair.label < column < pair.value)
 
 
 def _is_header(grid: Grid, row: Row, pairs: list[Pair], after: list[Row]) -> bool:
@@ -124,41 +179,79 @@ def _has_mixed_values(grid: Grid, pairs: list[Pair], after: list[Row]) -> bool:
 
 def form_end(grid: Grid, rows: list[Row], start: int) -> int:
     """The position of the first row after the pairs that open at `start`."""
-    labels = {pair.label for pair in pairs_of(grid, rows[start])}
+    opening = pairs_of(grid, rows[start])
+    labels = {pair.label for pair in opening}
     for at in range(start + 1, len(rows)):
         row = rows[at]
-        pairs = pairs_of(grid, row)
-        if not pairs or grid.gap(rows[at - 1], row):
+        pairs = _pairs_like(grid, row, opening)
+        if not pairs or grid.gap(rows[at - 1], row) or (row.is_lone and not _is_unanswered(grid, rows, at)):
             return at
         if not opens_form(grid, rows, at):
             is_aligned = all(pair.label in labels for pair in pairs)
-            after = rows[at + 1 : at + 1 + LOOKAHEAD]
+            after = rows[at + 1 : at + 4]
             is_marked = grid.emphasis(row) not in (UNMARKED, grid.emphasis(rows[start]))
-            if not is_aligned or is_marked or labels_over_figures(row, after[:3]) > len(pairs):
+            if not is_aligned or is_marked or labels_over_figures(row, after) > len(pairs):
                 return at
     return len(rows)
 
 
+def _is_unanswered(grid: Grid, rows: list[Row], at: int) -> bool:
+    """Whether a lone label is a field left empty, and not the title of the next part."""
+    row, above = rows[at], rows[at - 1]
+    return (
+        row.first in above.cells
+        and grid.sheet.style(row.number, row.first) == grid.sheet.style(above.number, row.first)
+        and grid.reach(row, row.first) == grid.reach(above, row.first)
+        and at + 1 < len(rows)
+        and rows[at + 1].cells.keys() == above.cells.keys()
+        and opens_form(grid, rows, at + 1, surely=True)
+    )
+
+
+def _pairs_like(grid: Grid, row: Row, opening: list[Pair]) -> list[Pair]:
+    """A row's pairs. One that cannot be read alone may have the columns of the form's first row."""
+    pairs = pairs_of(grid, row)
+    label, value, _ = opening[0]
+    fits = len(opening) == 1 and row.cells.get(label) is TEXT and value in row.cells and row.first < label
+    return [Pair(label, value)] if fits and not pairs else pairs
+
+
 def is_closing_pair(grid: Grid, rows: list[Row], at: int, records: list[Row]) -> bool:
     """Whether a row opens a block such as Subtotal, Tax, Amount due, set in from the table's left."""
-    row, following = rows[at], rows[at + 1 : at + 3]
-    if len(row.cells) != 2 or row.held or len(records[-1].cells) < 3 or not following:
+    row = rows[at]
+    if len(row.cells) < 2 or len(records[-1].cells) < 3 or at + 1 == len(rows):
         return False
-    if row.cells[row.first] is not TEXT or row.first <= records[0].left:
+    label, value = list(row.cells)[-2:]
+    if row.cells[label] is not TEXT or row.cells[value] not in (FIGURE, YEAR) or label <= records[0].left:
         return False
-    is_over_figures = records[-1].cells.get(row.first) is not TEXT
-    return is_over_figures and all(o.first == row.first and o.last == row.last for o in following[:1])
+    is_subtotal = claim_of(grid.text(row, label)) is Claim.TOTAL and len(records[-1].cells) > 3
+    if usual_kinds(records[-LOOKAHEAD:]).get(label) is TEXT and not (is_subtotal and _is_near_end(rows, at)):
+        return False
+    below = rows[at + 1]
+    return (
+        list(below.cells)[-2:] == [label, value]
+        and below.cells[label] is TEXT
+        and max(len(row.cells), len(below.cells)) <= 3
+        and len(row.cells) < len(records[-1].cells)
+        and not row.held
+    )
+
+
+def _is_near_end(rows: list[Row], at: int) -> bool:
+    return all(len(row.cells) <= 3 for row in rows[at : at + LOOKAHEAD])
 
 
 def form_tables(grid: Grid, rows: list[Row]) -> Iterator[Table]:
     """A table for each column of values."""
     places: dict[tuple[int, int], dict[int, Path]] = {}
     units: dict[tuple[int, int], dict[int, str]] = {}
+    opening = pairs_of(grid, rows[0])
     for row in rows:
-        pairs = pairs_of(grid, row)
+        pairs = _pairs_like(grid, row, opening)
         sides = [grid.header(merge.top, column) for column, merge in row.held.items() if column < row.first]
-        if pairs[0].label > row.first:
+        if pairs[0].label > row.first and row.cells[row.first] is TEXT:
             sides.append(grid.header(row.number, row.first))
+        sides = [side for side in sides if len(side.label) <= _LONGEST_SIDE_TITLE]
         for label, value, unit in pairs:
             if value:
                 header = grid.header(row.number, label)

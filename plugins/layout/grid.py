@@ -31,8 +31,9 @@ TEXT, FIGURE, YEAR, DATE, RANGE, MARK = Kind
 _YEARS = range(1900, 2101)
 _RANGE = re.compile(r"[\W_]*\d(?:[\d\W_]|to)*[a-zA-Z]?\W*")
 _FLAGGED_FIGURE = re.compile(r"[-−+<>]?[$€£]?(?:\d+[.,])+\d+ ?%? ?(?:[*†‡§]+|[a-zA-Z])[ *†‡§e]*")
-_MARK = re.compile(r"[xXfF]|[$€£]? ?[-–—−.…*†‡]+ ?%?|n/?m|n\.?s\.?|\([a-zA-Z]{1,2}\)")
+_MARK = re.compile(r"[xXfFsd]|n[ap]|[$€£]? ?[-–—−.…*†‡]+ ?%?|n/?m|n\.?s\.?|\([a-zA-Z]{1,2}\)")
 _LONGEST_FIGURE = 32
+_SPACES_PER_INDENT = 2
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,6 +72,9 @@ class Grid:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.merges = {(merge.top, merge.left): merge for merge in sheet.merges}
+        self.defined = {
+            (named.area.top, named.area.left): named for named in sheet.named_areas if named.is_table
+        }
         self._kinds: dict[str, Kind | None] = {}
         numbers, self.skipped = skim(sheet)
         rows = (Row(number, self._cells(sheet.rows[number])) for number in numbers)
@@ -136,6 +140,13 @@ class Grid:
         """A cell's emphasis: whether it is bold, and its fill."""
         style = self.sheet.style(row.number, column)
         return style.bold, "" if style.fill == "FFFFFF" else style.fill
+
+    def indent(self, row: Row, column: int) -> int:
+        """How far a label is set in from the left, in spaces. One stray space is none."""
+        value, style = self.sheet.value(row.number, column), self.sheet.style(row.number, column)
+        spaces = len(value) - len(value.lstrip()) if isinstance(value, str) else 0
+        steps = style.indent if style.align not in ("right", "center") else 0
+        return _SPACES_PER_INDENT * steps + (spaces if spaces > 1 else 0)
 
     def emphasis(self, row: Row) -> tuple[bool, str]:
         """What the cells after a row's first have in common, judged by the two at the ends."""

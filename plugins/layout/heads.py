@@ -8,6 +8,7 @@ from .words import Claim, claim_of
 
 LOOKAHEAD = 8  # rows that show what a column holds
 _DEEPEST_HEADER = 10
+_LONGEST_STAND_IN = 12  # characters
 _LONGEST_SPANNER = 40  # characters; a longer text that is not merged is a title
 
 
@@ -20,6 +21,13 @@ def labels_over_figures(row: Row, others: list[Row]) -> int:
         or (kind is TEXT and usual.get(column) in (DATE, YEAR))
         for column, kind in row.cells.items()
     )
+
+
+def says_nothing(grid: Grid, row: Row) -> bool:
+    """Whether a labelled row has one stand-in for all its values, such as "s" for suppressed."""
+    texts = {grid.text(row, column) for column, kind in list(row.cells.items())[1:] if kind is not MARK}
+    is_short = all(len(text) <= _LONGEST_STAND_IN and not is_unit(text) for text in texts)
+    return is_short and len(texts) <= 1 and len(row.cells) > 2
 
 
 def heads_columns(grid: Grid, rows: list[Row], at: int) -> bool:
@@ -53,27 +61,26 @@ def header_end(grid: Grid, rows: list[Row], start: int) -> int:
 
 
 def _continues(grid: Grid, head: list[Row], row: Row, after: list[Row]) -> bool:
-    stub = min(other.left for other in (*head, row, *after[:3]))
-    kinds = [kind for column, kind in row.cells.items() if column > stub]
-    if any(merge.top >= head[0].number for merge in row.held.values()):
-        is_closed = any(merge.bottom < after[-1].number for merge in row.held.values())
-        if FIGURE not in kinds or (stub not in row.cells and is_closed and len(head) < 4):
-            return FIGURE not in kinds or _subdivides(grid, head, row, stub)
-    if not kinds or all(kind is MARK for kind in kinds):
-        return False
+    """Whether a row is one more tier of the header."""
     records = [other for other in after if not other.is_lone]
+    stub = min(other.left for other in (*head, row, *after[:2], *records[:5]))
+    kinds = [kind for column, kind in row.cells.items() if column > stub]
+    if not kinds or all(kind is MARK for kind in kinds):
+        return bool(row.held) and _is_tied(head, row, after) and stub not in row.cells
     is_under = _subdivides(grid, head, row, stub)
-    has_no_label = stub not in row.cells and any(stub in other.cells for other in after)
-    if FIGURE in kinds:
-        is_numbered = grid.counts_up((row.number, column) for column in row.cells if column > stub)
-        is_marked = grid.emphasis(row) == grid.emphasis(head[-1]) != grid.emphasis(after[-1])
-        return (is_numbered and (has_no_label or is_under)) or (has_no_label and is_under and is_marked)
     over = labels_over_figures(row, records)
+    has_no_label = stub not in row.cells and any(stub in other.cells for other in after)
+    is_marked = grid.emphasis(row) == grid.emphasis(head[-1]) not in (UNMARKED, grid.emphasis(after[-1]))
+    if _is_tied(head, row, after) and (is_under or (FIGURE not in kinds and (over or len(kinds) == 1))):
+        return True
+    if FIGURE in kinds:
+        return _heads_with_figures(grid, row, stub, over, (has_no_label, is_under, is_marked))
     if has_no_label:
-        return bool(over or is_under)
+        return bool(over or (is_under and not _is_set_in(row, records, stub)))
     if not any(row.cells.keys() & other.cells.keys() for other in head):
         return len(row.cells) > 1 and all(kind is TEXT for kind in kinds)
-    is_marked = grid.emphasis(row) == grid.emphasis(head[-1]) not in (UNMARKED, grid.emphasis(after[-1]))
+    if says_nothing(grid, row) or _is_sparse(row, records):
+        return False
     if is_marked and (over or is_under):
         return True
     if over and all(is_unit(grid.text(row, column)) for column in row.cells if column > stub):
@@ -81,9 +88,46 @@ def _continues(grid: Grid, head: list[Row], row: Row, after: list[Row]) -> bool:
     has_caption = any(stub in other.cells for other in head)
     if not is_under:
         return not has_caption and over == len(kinds) > 1 and _all_have_figures(records)
-    return over >= min(2, len(kinds)) or (
-        not has_caption and all(kind is TEXT for kind in kinds) and over > 0
+    return over >= min(2, len(kinds)) or (not has_caption and over > 0 and set(kinds) == {TEXT})
+
+
+def _is_tied(head: list[Row], row: Row, after: list[Row]) -> bool:
+    """Whether a header cell is merged down into a row, and not on down the side of the body."""
+    ends = [merge.bottom for merge in row.held.values() if merge.top >= head[0].number]
+    covered = [other for other in after if ends and other.number <= min(ends)]
+    return bool(ends) and len(covered) < len(after) and not any(map(_is_mostly_figures, covered))
+
+
+def _is_mostly_figures(row: Row) -> bool:
+    return 3 * sum(kind is FIGURE for kind in row.cells.values()) > len(row.cells)
+
+
+def _heads_with_figures(grid: Grid, row: Row, stub: int, over: int, cues: tuple[bool, bool, bool]) -> bool:
+    """Whether a row's figures are captions: numbered columns, or sizes under a spanning label."""
+    has_no_label, is_under, is_marked = cues
+    columns = [column for column in row.cells if column > stub]
+    if grid.counts_up((row.number, column) for column in columns):
+        return has_no_label or is_under
+    figures = sum(row.cells[column] is FIGURE for column in columns)
+    words = sum(row.cells[column] is TEXT and len(grid.text(row, column)) > 3 for column in columns)
+    return is_under and ((has_no_label and is_marked) or min(over, words) >= max(2, figures))
+
+
+def _is_set_in(row: Row, records: list[Row], stub: int) -> bool:
+    """Whether a row with no first label is a record of words like those under it."""
+    is_words = all(FIGURE not in other.cells.values() for other in records)
+    return (
+        bool(records)
+        and is_words
+        and records[0].cells == row.cells
+        and stub not in records[0].held
+        and len(row.cells) > 1
     )
+
+
+def _is_sparse(row: Row, records: list[Row]) -> bool:
+    """Whether a row has too few cells to be naming the columns of the records under it."""
+    return bool(records) and 3 * len(row.cells) < len(records[0].cells)
 
 
 def _all_have_figures(rows: list[Row]) -> bool:

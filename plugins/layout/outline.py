@@ -5,12 +5,12 @@ from enum import Enum
 from itertools import pairwise
 
 from ...core.tree import Header, Path
-from .grid import FIGURE, MARK, TEXT, Grid, Row
+from .grid import DATE, FIGURE, MARK, TEXT, Grid, Row
 from .stubs import Stub
 from .units import is_unit
-from .words import Claim, claim_of, is_prompt
+from .words import Claim, claim_of, is_numbered_part, is_prompt
 
-_SPACES_PER_INDENT = 2
+_MANY_COLUMNS = 20
 
 
 class Role(Enum):
@@ -70,7 +70,7 @@ def entries_of(grid: Grid, body: list[Row], stub: Stub, lines: list[int]) -> lis
             if not own and (worded := _total_label(grid, row)):
                 own, labels = [worded], (grid.header(row.number, worded),)
         column = own[0] if own else stub.keys[-1] if stub.keys else row.first
-        entry = Entry(row, role, labels, (column, _indent(grid, row, column)), grid.look(row, column)[0])
+        entry = Entry(row, role, labels, (column, grid.indent(row, column)), grid.look(row, column)[0])
         entry.claim = (
             max((claim_of(h.label) for h in labels[-len(own) :]), default=Claim.NONE) if own else Claim.NONE
         )
@@ -83,7 +83,7 @@ def entries_of(grid: Grid, body: list[Row], stub: Stub, lines: list[int]) -> lis
 
 def _role(grid: Grid, row: Row, stub: Stub, lines: list[int]) -> Role:
     if len(row.cells) > 1:
-        return Role.RECORD
+        return Role.SECTION if _is_annotated_section(grid, row, stub, lines) else Role.RECORD
     column, kind = row.first, row.cells[row.first]
     is_wide = grid.reach(row, column) >= lines[-1] > column and column <= lines[0]
     if not stub.keys:
@@ -101,6 +101,21 @@ def _role(grid: Grid, row: Row, stub: Stub, lines: list[int]) -> Role:
         Role.BANNER
         if grid.reach(row, column) > column or column == lines[0] or is_unit(grid.text(row, column))
         else Role.RECORD
+    )
+
+
+def _is_annotated_section(grid: Grid, row: Row, stub: Stub, lines: list[int]) -> bool:
+    """A section's label with one remark beside it, such as the unit of its figures."""
+    if (
+        len(row.cells) != 2
+        or row.first not in stub.keys
+        or row.last in stub.keys
+        or row.cells[row.last] is not TEXT
+    ):
+        return False
+    is_wide = row.last == lines[0] < lines[-1] <= grid.reach(row, row.last)
+    return (is_wide and is_unit(grid.text(row, row.last))) or (
+        len(lines) > _MANY_COLUMNS and len(grid.text(row, row.last)) > 10
     )
 
 
@@ -124,19 +139,12 @@ def _total_label(grid: Grid, row: Row) -> int:
     return texts[0] if len(texts) == 1 and claim_of(grid.text(row, texts[0])) else 0
 
 
-def _indent(grid: Grid, row: Row, column: int) -> int:
-    value = grid.sheet.value(row.number, column)
-    spaces = len(value) - len(value.lstrip()) if isinstance(value, str) else 0
-    steps = grid.sheet.style(row.number, column).indent
-    return _SPACES_PER_INDENT * steps + (spaces if spaces > 1 else 0)
-
-
 def _indent_by_outline(grid: Grid, entries: list[Entry]) -> None:
     """Outline levels serve as indents where there are none, if each group is under its summary row."""
     levels = [grid.sheet.row_levels.get(entry.row.number, 0) for entry in entries]
     if any(levels) and levels[0] == min(levels) and len({entry.level for entry in entries}) == 1:
         for entry, level in zip(entries, levels, strict=True):
-            entry.level = (entry.level[0], _SPACES_PER_INDENT * level)
+            entry.level = (entry.level[0], level)
 
 
 def _keep_empty_records(grid: Grid, entries: list[Entry], lines: list[int]) -> None:
@@ -151,7 +159,9 @@ def _keep_empty_records(grid: Grid, entries: list[Entry], lines: list[int]) -> N
     opens = lone[0] == 0 or entries[lone[0] - 1].role is Role.BANNER or entries[lone[0] - 1].claim
     are_sections = len(plain) == len(lone) and (opens or len(set(labels)) < len(labels)) and filled > 0.5
     for at in plain:
-        is_last = at + 1 == len(entries) or entries[at + 1].claim is Claim.TOTAL
+        is_last = at + 1 == len(entries) or (
+            entries[at + 1].claim >= Claim.NAMED and at > 0 and not are_sections
+        )
         if is_last or entries[at].claim is Claim.TOTAL or not (are_sections or (at == 0 and filled > 0.7)):
             entries[at].role = Role.RECORD
 
@@ -161,7 +171,11 @@ def _is_set_apart(grid: Grid, entries: list[Entry], at: int, lines: list[int]) -
     following = next((e for e in entries[at + 1 : at + 5] if e.role is Role.RECORD), None)
     if following is None:
         return False
-    if following.level > entry.level or is_prompt(entry.label):
+    if (
+        following.level > entry.level
+        or is_prompt(entry.label)
+        or is_numbered_part(entry.label) > is_numbered_part(following.label)
+    ):
         return True
     if grid.reach(row, row.first) >= lines[0] or grid.reach(row, lines[0]) >= lines[-1] > lines[0]:
         return True
@@ -213,6 +227,13 @@ def nest(entries: list[Entry]) -> None:
 def _holds(parent: Entry, entry: Entry, following: dict[Entry, Entry]) -> bool:
     first = following[parent]
     if parent.role is Role.RECORD:
+        if (
+            parent.row.cells.get(parent.level[0]) is DATE
+            and entry.row.cells.get(entry.level[0]) is TEXT
+            and entry.level[0] == parent.level[0]
+            and not parent.is_bold > entry.is_bold
+        ):
+            return False
         if entry.level[0] != parent.level[0]:
             return (
                 0 < len(parent.labels) < len(entry.labels)

@@ -121,8 +121,9 @@ def _stands_alone(grid: Grid, strip: list[Row], before: list[Row], side: list[li
         return False
     kinds = list(usual_kinds(wide[1:_ROWS_SAMPLED]).values())
     left_kinds = list(usual_kinds(before[1:_ROWS_SAMPLED]).values())
+    is_title = all(grid.reach(row, row.first) > row.first + 2 for row in before)
     if len(left_kinds) < 2 and len(side) == 1:
-        return False
+        return is_title and kinds[0] is TEXT
     own = {row.number for row in strip}
     beside = {row.number for row in before} | {row.number for row in side[0]}
     shared = len(own & beside) / len(own | beside)

@@ -11,7 +11,7 @@ from .outline import Entry, Role
 from .words import Claim, bare, is_grand_total, is_subtotal, subject_of
 
 _COLUMNS_COMPARED = 8
-_LONGEST_UNMARKED_RUN = 12  # rows that a total with no word or look of its own may cover
+_LONGEST_UNMARKED_RUN = 60  # rows that a total with no word or look of its own may cover
 _LONGEST_RUN = 2_000
 # The odds against chance that figures must give, for a row that nothing else marks and for one marked.
 _ODDS_UNMARKED, _ODDS_MARKED = 2e4, 10
@@ -55,8 +55,9 @@ class _Finder:
             else:
                 above.append(entry)
         for owner, parts in uncovered.items():
-            if owner:
-                self.parts[owner], self.adds[owner] = parts, self._add_up(owner, parts)
+            adds = owner is not None and self._add_up(owner, parts)
+            if owner and (adds or owner.level[0] == parts[0].level[0]):
+                self.parts[owner], self.adds[owner] = parts, adds
         for parts in uncovered.values():
             self._find_opening(parts)
         return {e.row.number: Total(self._lines(parts), self.adds[e]) for e, parts in self.parts.items()}
@@ -161,17 +162,19 @@ class _Finder:
         figures = self.figures[entry]
         if self.is_skimmed or not any(figures) or (not is_marked and self.texts > len(entry.labels)):
             return []
-        longest = _LONGEST_RUN if is_marked else _LONGEST_UNMARKED_RUN
+        longest = _LONGEST_RUN if is_marked or entry is self.records[-1] else _LONGEST_UNMARKED_RUN
         run = others[: -longest - 1 : -1] if step < 0 else others[:longest]
         sums = [0.0] * len(figures)
         best, best_share = 0, 0.0
         for count, other in enumerate(run, 1):
             sums = [added + (figure or 0) for added, figure in zip(sums, self.figures[other], strict=True)]
-            if not is_marked and figures[0] and sums[0] > 1.03 * figures[0] > 0:
+            if not is_marked and sums[0] > 1.03 * (figures[0] or 0) >= 0:
                 break
             share, odds = agreement(figures, sums, self.steps, count)
             is_enough = (
-                share >= 0.3 and odds >= _ODDS_MARKED if is_marked else share == 1 and odds >= _ODDS_UNMARKED
+                share >= 0.3 and odds >= _ODDS_MARKED
+                if is_marked
+                else share >= 0.5 and odds >= _ODDS_UNMARKED ** (1 if share == 1 else 2)
             )
             is_blank = not any(self.figures[other])
             if (
@@ -211,26 +214,15 @@ class _Finder:
 
     def _is_meant(self, entry: Entry, scope: list[Entry]) -> bool:
         """Whether "Total something", whose figures do not add up, is a total all the same."""
-        if self._count_texts(entry) < self.texts or (entry.is_bold and not self.is_mostly_bold):
-            return True
         subject = subject_of(entry.label)
         if any(subject == bare(header.label) for header in (*scope[-1].context, *scope[-1].labels)):
             return True
-        return len(scope) > 1 and self._is_largest(entry, scope) and self._is_last(entry)
-
-    def _is_last(self, entry: Entry) -> bool:
-        at = bisect_left(self.numbers, entry.row.number) + 1
-        return (
-            at == len(self.records)
-            or self.records[at].parent is not entry.parent
-            or bool(self.records[at].claim)
-        )
-
-    def _is_largest(self, entry: Entry, others: list[Entry]) -> bool:
-        return all(
-            figure is None or abs(figure) >= max(abs(self.figures[other][at] or 0) for other in others)
-            for at, figure in enumerate(self.figures[entry][:1])
-        )
+        if len(scope) < 2:
+            return False
+        if self._count_texts(entry) < self.texts or (entry.is_bold and not self.is_mostly_bold):
+            return True
+        pairs = zip(self.figures[entry], self._sums(scope), strict=True)
+        return any(0.9 < added / figure < 1.1 for figure, added in pairs if figure)
 
     def _could_add(self, entry: Entry, parts: list[Entry]) -> bool:
         """Whether a total is anywhere near the sum. A "Total" of rates, or of several breakdowns, is not."""

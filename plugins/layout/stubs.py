@@ -48,15 +48,24 @@ def stub_of(grid: Grid, header: list[Row], records: list[Row], kinds: dict[int, 
 
 
 def _can_label(grid: Grid, header: list[Row], records: list[Row], column: int, kind: Kind) -> bool:
-    if kind is not FIGURE:
-        return True
-    if header and not any(column in row.cells for row in header):
+    """A first column of figures labels the rows if they are numbers or codes, and not measurements."""
+    if kind is not FIGURE or (header and not _has_caption(header, column)):
         return True
     if any(row.cells.get(column) in (TEXT, RANGE) for row in records):
         return True
-    figures = [grid.figure(row.number, column) for row in records if column in row.cells]
-    whole = [figure for figure in figures if figure is not None and figure % 1 == 0]
-    return len(whole) == len(figures) and (len(set(whole)) == len(whole) or whole == sorted(whole))
+    found = (grid.figure(row.number, column) for row in records if column in row.cells)
+    figures = [figure for figure in found if figure is not None]
+    if figures == sorted(figures) or _is_index(grid, records, column, kind):
+        return True
+    return all(figure % 1 == 0 for figure in figures) and len(set(figures)) == len(figures)
+
+
+def _has_caption(header: list[Row], column: int) -> bool:
+    return any(column in row.cells for row in header)
+
+
+def _is_indented(grid: Grid, records: list[Row], column: int) -> bool:
+    return len({grid.indent(row, column) for row in records if column in row.cells}) > 1
 
 
 def _is_index(grid: Grid, records: list[Row], column: int, kind: Kind) -> bool:
@@ -100,9 +109,12 @@ def _needs_more(
     """Whether the labels so far leave the rows unnamed, and the next column would help."""
     if len(keys) >= _MOST_KEYS:
         return False
+    if _is_indented(grid, records, keys[-1]):
+        return False
     filled = sum(column in row.cells for row in records)
-    if header and not any(column in row.cells for row in header) and kinds[column] is TEXT:
-        return True
+    is_spanned = any(c < column <= grid.reach(row, c) for row in header for c in row.cells if c > keys[-1])
+    if header and not _has_caption(header, column) and not is_spanned:
+        return kinds[column] in (TEXT, DATE, YEAR)
     if 2 * filled < len(records):
         return False
     if len(keys) == 1 and kinds[keys[0]] is FIGURE:

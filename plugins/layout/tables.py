@@ -9,6 +9,7 @@ from .column_totals import column_totals
 from .columns import column_paths
 from .forms import form_tables
 from .grid import DATE, FIGURE, MARK, TEXT, YEAR, Grid, Kind, Row, usual_kind, usual_kinds
+from .halves import halves
 from .outline import Entry, Role, entries_of, nest
 from .row_totals import lines_of, row_totals
 from .stubs import Stub, stub_of
@@ -22,8 +23,8 @@ _ROWS_SAMPLED = 200
 def tables_of(grid: Grid, block: Block) -> Iterator[Table]:
     if block.is_form:
         yield from form_tables(grid, block.body)
-    elif table := _table(grid, block):
-        yield table
+    else:
+        yield from filter(None, (_table(grid, half) for half in halves(grid, block)))
 
 
 def _table(grid: Grid, block: Block) -> Table | None:
@@ -57,14 +58,15 @@ def _table(grid: Grid, block: Block) -> Table | None:
     )
     columns = Axis(
         tuple(lines),
-        paths,
+        dict.fromkeys(lines, ()) | paths,
         tuple(row.number for row in header),
         totals=column_totals(grid, numbers, figures, paths),
         units={column: unit for column in figures if (unit := _innermost_unit(paths.get(column, ())))},
     )
-    if len(paths) < len(kinds):
-        columns.paths.update({column: () for column in lines if column not in paths})
-    return Table(grid.sheet, rows, columns, kind)
+    sides = tuple(
+        grid.header(row.number, c) for row in header for c in row.cells if grid.reach(row, c) < min(kinds)
+    )
+    return Table(grid.sheet, rows, columns, kind, sides)
 
 
 def _column_kinds(grid: Grid, header: list[Row], body: list[Row], records: list[Row]) -> dict[int, Kind]:

@@ -27,7 +27,13 @@ _FILLER = re.compile(
     r"\b(?:in|of|all|are|and|amounts?|figures|values|units?|current|constant|us|ten|number|count|no|n|index"
     r"|rate|ratio|except|per|share|data|unless|otherwise|stated|unaudited|\d{4})\b|[\W_]"
 )
+_CLAUSES = re.compile(r"[,;()（）\[\]]|\. | [-–] ")
+_STATED = re.compile(
+    r"\bin (?:[$€£¥]|usd|eur|gbp|chf|mio|tsd|thousands|millions|billions|tausend|euros?|dollars|per ?cent)[^.,;)]{0,20}"
+    r"|^per ?cent(?:age)? of\b|单位 ?:.{1,7}"
+)
 _LONGEST_UNIT = 80
+_LONGEST_TITLE = 500
 
 
 @lru_cache(maxsize=4096)
@@ -74,3 +80,10 @@ def is_unit(label: str) -> bool:
     for pattern in (_HAN, _BRACKETED, _SCALE, _CURRENCY, _PERCENT):
         rest = pattern.sub(" ", rest)
     return rest != text and not _FILLER.sub("", rest)
+
+
+def unit_in_text(text: str) -> str:
+    """The unit that a title gives to a whole table. "Sales and % change" gives none."""
+    parts = [part for part in _CLAUSES.split(text[:_LONGEST_TITLE]) if part and is_unit(part.strip())]
+    stated = _STATED.search(folded(text[:_LONGEST_TITLE]))
+    return unit_of(" ".join(parts)) or (unit_of(stated[0]) if stated else "")

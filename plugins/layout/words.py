@@ -43,7 +43,9 @@ _NOTE = re.compile(
     r"(?:(?:foot)?notes?|sources?|legend|key|remarks?|quelle|anmerkung|hinweis|fuente|nota|nb)\b ?(?:\(s\))?"
     r" ?(?:\d+ ?)?(?:[:.]|$)|[*†‡§©]|\.\.|备注|注[:\d]|说明:|资料来源|数据来源"
 )
-_MARKED = re.compile(r"\s*(?:[(\[](\w{1,2})[)\]]|([*†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹])|(\d{1,2}|[a-z])[.):]?(?=\s))\s*\S.")
+_MARKED = re.compile(
+    r"\s*(?:[(\[](\w{1,2})[)\]]|([*†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹])|(\d{1,2}|[a-z]|n[ap])[.):]?(?=\s))\s*\S."
+)
 _MONTHS = (
     "jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?|aug(?:ust)?"
     "|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?|märz?"
@@ -51,15 +53,20 @@ _MONTHS = (
 _PERIOD = re.compile(
     rf"(?:{_MONTHS}|[qh][1-4]|(?:week|wk|w|month|period|quarter|year|day) ?\d+|mon|tue|wed|thu|fri|sat|sun"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\.?(?:[ '/-]+(?:fy)?\d{2,4})?"
-    r"|(?:fy ?)?(?:19|20)\d\d(?:[ /–-]+(?:\d{2,4}|q[1-4]))?|fy ?\d\d|\d{1,2}月份?|\d{4}年|第?[一二三四1-4]季度"
+    r"|(?:fy ?)?(?:19|20)\d\d(?:[ /–-]+(?:\d{2,4}|q[1-4]))?|fy ?\d\d"
+    r"|\d{1,2}月份?|\d{4}年|第?[一二三四1-4]季度"
 )
+_NUMBERED_PART = re.compile(
+    r"(?:[IVX]{1,4}|[A-H])[.)] |[一二三四五六七八九十]{1,2}[、.]|(?i:part|section) \w{1,4}\b"
+)
+_CHANGE = re.compile(r"change|variance|difference|increase|decrease|growth|remaining|abweichung|增|差")
 _GRAND_TOTAL = re.compile(rf"\b(?:{_GRAND})\b|gesamt|[总總総][计計]")
 _SUBTOTAL = re.compile(r"\b(?:sub|sous)[- ]?tota|zwischensumme|小[计計]")
 
 
 def bare(label: str) -> str:
     """A label without case, asides in brackets and closing marks."""
-    text = " ".join(_ASIDE.sub(" ", folded(label)).split())
+    text = " ".join(_ASIDE.sub(" ", folded(label).replace("(total)", " total")).split())
     return text if text.isascii() else _HAN_GAP.sub("", text)
 
 
@@ -92,6 +99,10 @@ def is_period(label: str) -> bool:
     return bool(_PERIOD.fullmatch(bare(label)))
 
 
+def is_change(label: str) -> bool:
+    return bool(_CHANGE.search(folded(label)))
+
+
 def is_note(text: str) -> bool:
     """Whether a line opens as sources and footnotes do."""
     return bool(_NOTE.match(folded(text)))
@@ -101,6 +112,11 @@ def mark_of(note: str) -> str:
     """The mark that a footnote opens with, "a" in "(a) Restated", or "" if it has none."""
     match = _MARKED.match(note)
     return folded(match[1] or match[2] or match[3]) if match else ""
+
+
+def is_numbered_part(label: str) -> bool:
+    """Whether a label opens as the parts of a report do: "II. Investing", "B) Costs", "三、"."""
+    return bool(_NUMBERED_PART.match(label))
 
 
 def is_prompt(text: str) -> bool:

@@ -1,0 +1,45 @@
+"""Tables that touch side by side under one header row, such as the two sides of a balance sheet."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .blocks import Block
+from .grid import DATE, FIGURE, TEXT, Grid, usual_kinds
+from .words import bare
+
+_ROWS_SAMPLED = 40
+_WIDEST_HALF = 12
+
+
+def halves(grid: Grid, block: Block) -> Iterator[Block]:
+    """The block itself, or its parts if its captions start over again."""
+    starts = _starts(grid, block) if len(block.header) == 1 else []
+    if not starts:
+        yield block
+        return
+    for left, following in pairwise([1, *starts, grid.sheet.extent.right + 1]):
+        body = [part for row in block.body if (part := row.within(left, following - 1)).cells]
+        if body:
+            yield Block([block.header[0].within(left, following - 1)], body)
+
+
+def _starts(grid: Grid, block: Block) -> list[int]:
+    """The columns, after the first, at which a table begins."""
+    header = block.header[0]
+    columns = list(header.cells)
+    if len(columns) < 4:
+        return []
+    if defined := [column for column in columns[1:] if (header.number, column) in grid.defined]:
+        return defined
+    captions = [bare(grid.text(header, column)) for column in columns[: 2 * _WIDEST_HALF]]
+    if len(set(captions)) == len(captions):
+        return []
+    usual = usual_kinds(block.body[:_ROWS_SAMPLED])
+    kinds = [usual.get(column) for column in columns]
+    for width in range(2, len(captions) // 2 + 1):
+        same = sum(a == b for a, b in zip(captions[:width], captions[width:], strict=False))
+        is_label = kinds[width] is kinds[0] and kinds[0] in (TEXT, DATE)
+        if is_label and 2 * same >= width and (FIGURE in kinds[:width] or same == width):
+            starts = range(width, len(columns) - 1, width)
+            return [columns[at] for at in starts if kinds[at] in (TEXT, DATE)][:_WIDEST_HALF]
+    return []
