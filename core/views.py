@@ -78,7 +78,8 @@ class Node:
     """An entry of the nested dictionary. Its `key` is unlike those of its siblings.
 
     `header` holds the key's text. A leaf has the `cell` of its value, which may be empty, and the `text`
-    shown there; a branch has `children`. The branch of a whole table has that `table`.
+    shown there; a branch has `children`. The branch of a whole table has that `table`, and
+    `total` marks a row, or a leaf's column, that sums up others.
     """
 
     key: str
@@ -87,6 +88,7 @@ class Node:
     cell: Cell | None = None
     text: str = ""
     table: Table | None = None
+    total: bool = False
 
     def leaves(self, above: "tuple[Node, ...]" = ()) -> "Iterator[tuple[Node, ...]]":
         """The nodes down to each leaf, without this one."""
@@ -120,7 +122,7 @@ def table_node(table: Table, rows: Sequence[int] | None = None) -> Node:
     columns = _column_paths(table)
     for row in table.rows.lines if rows is None else rows:
         branch = root.below(table.row_path(row))
-        if branch.has_row or (branch is root and len(table.rows.lines) > 1):
+        if branch.row or (branch is root and len(table.rows.lines) > 1):
             branch = branch.below((Header(None, f"row {row}"),))
         branch.add_row(table, row, columns)
     remarks = [("title", table.titles[:-1]), ("note", table.notes)]
@@ -159,7 +161,7 @@ class _Branch:
     header: Header
     branches: "dict[Header, _Branch]" = field(default_factory=dict)
     leaves: list[Node] = field(default_factory=list)
-    has_row: bool = False
+    row: int | None = None
 
     def below(self, path: Path) -> "_Branch":
         branch = self
@@ -168,13 +170,16 @@ class _Branch:
         return branch
 
     def add_row(self, table: Table, row: int, columns: list[tuple[int, Path, Header]]) -> None:
-        self.has_row = True
+        self.row = row
         last = None
         for column, groups, header in columns:
             cell = table.source(row, column)
             text = table.sheet.text(cell.row, cell.column)
             if cell != last and (text or header.cell or len(columns) == 1):
-                self.below(groups).leaves.append(Node(header.label, header.cell, cell=cell, text=text))
+                leaf = Node(
+                    header.label, header.cell, cell=cell, text=text, total=column in table.columns.totals
+                )
+                self.below(groups).leaves.append(leaf)
             last = cell
 
     def node(self, table: Table) -> Node:
@@ -182,7 +187,7 @@ class _Branch:
         caption = caption_of(table, self.header) if table.kind == "records" else ""
         key = caption + JOINER + self.header.label if caption else self.header.label
         children = [*self.leaves, *(branch.node(table) for branch in self.branches.values())]
-        return Node(key, self.header.cell, _apart(children))
+        return Node(key, self.header.cell, _apart(children), total=self.row in table.rows.totals)
 
 
 class _Records(Sequence[Node]):

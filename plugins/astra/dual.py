@@ -1,0 +1,59 @@
+"""DuTR (sections 3.3 and 3.4): both modes at once, and the selector only when they disagree."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from ...core.model import ReplyError, TooLong
+from ...core.question import Candidate, Question, Verdict
+from ...core.run import Run
+from ...core.strip import label_of
+
+MODES = ("symbolic", "navigate")
+AGREED = 0.95  # the paper finds that where both modes agree, a miss is mostly the label's fault (H.1)
+SELECTED = 0.74  # the selector's accuracy on disagreements, when asked in both orders (table 7)
+
+
+def reason(question: Question, run: Run) -> Verdict:
+    with ThreadPoolExecutor(len(MODES)) as pool:
+        futures = {mode: pool.submit(run.registry.get("reasoners", mode), question, run) for mode in MODES}
+    verdicts: list[Verdict] = []
+    for mode, future in futures.items():
+        try:
+            verdicts.append(future.result())
+        except (ReplyError, TooLong) as error:
+            if not verdicts and mode == MODES[-1]:
+                raise
+            run.step(f"{mode} gave no answer: {error}")
+    rivals = [verdict.candidates[0] for verdict in verdicts if verdict.sure]
+    if not rivals:
+        return verdicts[-1]
+    if len(rivals) == 1:
+        return _lone(rivals[0], declined=len(verdicts) > 1)
+    if _result(question, rivals[0]) == _result(question, rivals[1]):
+        run.step("Both modes agree")
+        return Verdict((replace(rivals[0], confidence=AGREED),))
+    return _selected(question, rivals, run)
+
+
+def _lone(candidate: Candidate, *, declined: bool) -> Verdict:
+    how = "found no answer" if declined else "failed"
+    return Verdict((replace(candidate, confidence=SELECTED),), notes=(f"Of two readings, the other {how}.",))
+
+
+def _result(question: Question, candidate: Candidate) -> list[str]:
+    values = question.evaluate(candidate.plan).values
+    return sorted(label_of(round(value, 9) if isinstance(value, float) else value) for value in values)
+
+
+def _selected(question: Question, rivals: list[Candidate], run: Run) -> Verdict:
+    run.step("The modes disagree, so the selector is asked")
+    try:
+        best = run.registry.get("selectors", run.settings.selector)(question, rivals, run)
+    except (ReplyError, TooLong) as error:
+        run.step(f"The selector gave no verdict: {error}")
+        best = None
+    if best is None:
+        even = tuple(replace(rival, confidence=1 / len(rivals)) for rival in rivals)
+        return Verdict(even, doubt="The question was read in two ways, and neither is clearly right.")
+    others = (replace(rival, confidence=1 - SELECTED) for rival in rivals if rival.plan != best.plan)
+    return Verdict((replace(best, confidence=SELECTED), *others))
