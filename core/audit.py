@@ -234,23 +234,18 @@ class _Sample:
         if self.table.kind in ("form", "sideways"):
             return "label", [], 0, message
         filled = Counter(leaf.cell.column for leaf in self.leaves)
-        numeric = {
-            c for c, count in Counter(cell.column for cell in self.figures).items() if 2 * count > filled[c]
-        }
+        counts = Counter(cell.column for cell in self.figures)
+        numeric = {column for column, count in counts.items() if 2 * count > filled[column]}
         with_figures = {cell.row for cell in self.figures if cell.column in numeric}
         labels = [
             cell
             for cell, _, _ in self.leaves
             if cell.column in numeric and cell.row not in with_figures and self._is_words(cell)
         ]
-        if self.table.kind == "records" and len(numeric) < 2:
-            return "label", labels, len(labels), message
-        return (
-            "label",
-            labels,
-            sum(leaf.cell.row >= labels[0].row for leaf in self.leaves) if labels else 0,
-            message,
-        )
+        words = Counter(row for row, _ in {(cell.row, self.sheet.text(*cell[1:])) for cell in labels})
+        first = min((row for row, count in words.items() if count > 1), default=None)
+        touched = sum(leaf.cell.row >= first for leaf in self.leaves) if first else len(labels)
+        return "label", labels, touched, message
 
     def _is_words(self, cell: Cell) -> bool:
         value = self.sheet.value(cell.row, cell.column)

@@ -212,9 +212,13 @@ def _replaced(current: Path, run: Path) -> Path:
     return kept + run if 0 < len(kept) <= len(current) - len(run) else current[: -len(run)] + run
 
 
+def nested_rows(entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.role in (Role.RECORD, Role.SECTION)]
+
+
 def nest(entries: list[Entry]) -> None:
     """Give each section and record its parent, by indent, column and the order of sections."""
-    rows = [entry for entry in entries if entry.role in (Role.RECORD, Role.SECTION)]
+    rows = nested_rows(entries)
     following = dict(pairwise(rows))
     stack: list[Entry] = []
     for entry in rows:

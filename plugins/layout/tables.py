@@ -1,16 +1,18 @@
 """From a block of rows to a table."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Literal
 
-from ...core.tree import Axis, Path, Table
+from ...core.tree import Axis, Doubt, Path, Table
 from .blocks import Block, repeats_header
 from .column_totals import column_totals
 from .columns import column_paths
 from .forms import form_tables
-from .grid import DATE, FIGURE, MARK, TEXT, YEAR, Grid, Kind, Row, usual_kind, usual_kinds
+from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Kind, Row, usual_kind, usual_kinds
+from .guess import guess_nesting
 from .halves import halves
-from .outline import Entry, Role, entries_of, nest
+from .outline import Entry, Role, entries_of, nest, nested_rows
 from .row_totals import lines_of, row_totals
 from .stubs import Stub, stub_of
 from .units import is_unit, unit_of
@@ -18,16 +20,48 @@ from .words import is_period
 
 TableKind = Literal["records", "sideways", "crosstab", "form"]
 _ROWS_SAMPLED = 200
+_MOST_GUESSED = 300  # rows; a longer list with no formatting is taken to be flat
 
 
 def tables_of(grid: Grid, block: Block) -> Iterator[Table]:
     if block.is_form:
         yield from form_tables(grid, block.body)
     else:
-        yield from filter(None, (_table(grid, half) for half in halves(grid, block)))
+        yield from filter(None, (_table(grid, draft_of(grid, half)) for half in halves(grid, block)))
 
 
-def _table(grid: Grid, block: Block) -> Table | None:
+@dataclass(frozen=True)
+class Draft:
+    """A block with its columns and the roles of its rows worked out, but no row nested yet."""
+
+    header: list[Row]
+    kinds: dict[int, Kind]
+    stub: Stub
+    lines: list[int]
+    entries: list[Entry]
+
+    @property
+    def figures(self) -> list[int]:
+        return [column for column in self.lines if self.kinds[column] is FIGURE]
+
+    def needs_guess(self, grid: Grid) -> bool:
+        """Whether it is figures by label, with no formatting at all that would show how its rows nest."""
+        rows = nested_rows(self.entries)
+        if len(self.stub.keys) != 1 or not 2 <= len(rows) <= _MOST_GUESSED or not self.figures:
+            return False
+        if (
+            any(self.kinds[column] in (TEXT, DATE) for column in self.lines)
+            or self.kinds[self.stub.keys[0]] is DATE
+        ):
+            return False
+        if any(grid.emphasis(row) != UNMARKED for row in self.header):
+            return False
+        return not any(
+            e.is_bold or e.level != rows[0].level or e.row.held or e.row.number in grid.skipped for e in rows
+        )
+
+
+def draft_of(grid: Grid, block: Block) -> Draft:
     header = list(block.header)
     body = [row for row in block.body if not repeats_header(grid, row, header)] or block.body
     records = [row for row in body if not row.is_lone] or body
@@ -39,34 +73,43 @@ def _table(grid: Grid, block: Block) -> Table | None:
     while len(header) > 1 and stub.keys and _is_banner(grid, header[-1], lines):
         row = header.pop()
         body = [Row(row.number, row.cells), *body]
-    entries = entries_of(grid, body, stub, lines)
+    return Draft(header, kinds, stub, lines, entries_of(grid, body, stub, lines))
+
+
+def _table(grid: Grid, draft: Draft) -> Table | None:
+    header, stub, entries, figures = draft.header, draft.stub, draft.entries, draft.figures
     numbers = [entry.row.number for entry in entries if entry.role is Role.RECORD]
     if not numbers:
         return None
-    paths = column_paths(grid, header, stub.keys, lines)
-    kind = _kind(header, entries, stub, kinds, paths)
-    nest(entries)
-    figures = [column for column in lines if kinds[column] is FIGURE]
-    totals = row_totals(grid, entries, figures) if kind != "sideways" else {}
+    is_sideways = bool(stub.keys) and _is_sideways(draft)
+    doubts: tuple[Doubt, ...] = ()
+    if not is_sideways and draft.needs_guess(grid):
+        doubts = guess_nesting(grid, nested_rows(entries), figures)
+    else:
+        nest(entries)
+    totals = {} if is_sideways else row_totals(grid, entries, figures)
+    row_paths = _row_paths(grid, entries, stub)
     rows = Axis(
-        lines_of(grid, numbers),
-        _row_paths(grid, entries, stub),
-        tuple(stub.keys),
-        stub.carried,
-        totals,
-        _row_units(entries),
+        lines_of(grid, numbers), row_paths, tuple(stub.keys), stub.carried, totals, _row_units(entries)
     )
+    paths = column_paths(grid, header, stub.keys, draft.lines)
     columns = Axis(
-        tuple(lines),
-        dict.fromkeys(lines, ()) | paths,
+        tuple(draft.lines),
+        dict.fromkeys(draft.lines, ()) | paths,
         tuple(row.number for row in header),
-        totals=column_totals(grid, numbers, figures, paths),
+        totals=column_totals(grid, numbers, draft.lines if is_sideways else figures, paths),
         units={column: unit for column in figures if (unit := _innermost_unit(paths.get(column, ())))},
     )
-    sides = tuple(
-        grid.header(row.number, c) for row in header for c in row.cells if grid.reach(row, c) < min(kinds)
+    kind = "sideways" if is_sideways else _kind(draft, paths)
+    return Table(grid.sheet, rows, columns, kind, _side_titles(grid, draft), doubts=doubts)
+
+
+def _side_titles(grid: Grid, draft: Draft) -> Path:
+    """Header cells left of every column, such as a name merged down the side of the table."""
+    left = min(draft.kinds)
+    return tuple(
+        grid.header(row.number, c) for row in draft.header for c in row.cells if grid.reach(row, c) < left
     )
-    return Table(grid.sheet, rows, columns, kind, sides)
 
 
 def _column_kinds(grid: Grid, header: list[Row], body: list[Row], records: list[Row]) -> dict[int, Kind]:
@@ -101,26 +144,27 @@ def _is_banner(grid: Grid, row: Row, lines: list[int]) -> bool:
     return len(row.cells) == 1 and row.first <= lines[0] < lines[-1] <= grid.reach(row, row.first)
 
 
-def _kind(
-    header: list[Row], entries: list[Entry], stub: Stub, kinds: dict[int, Kind], paths: dict[int, Path]
-) -> TableKind:
-    records = [entry.row for entry in entries if entry.role is Role.RECORD]
-    if not stub.keys:
-        return "form" if len(records) == 1 else "records"
-    lines = [column for column in kinds if column not in stub.keys]
-    if _is_sideways(records[:_ROWS_SAMPLED], lines):
-        return "sideways"
-    if any(kinds[column] in (TEXT, DATE) for column in lines):
+def _kind(draft: Draft, paths: dict[int, Path]) -> TableKind:
+    if not draft.stub.keys:
+        return "form" if len(draft.entries) == 1 else "records"
+    if any(draft.kinds[column] in (TEXT, DATE) for column in draft.lines):
         return "records"
-    is_outlined = len(records) < len(entries) or len({entry.level[1] for entry in entries}) > 1
-    periods = sum(is_period(paths[column][-1].label) for column in lines if column in paths)
-    if len(header) != 1 or is_outlined or stub.keys[0] not in paths or 2 * periods > len(lines):
+    is_outlined = any(entry.parent or entry.banners for entry in draft.entries)
+    periods = sum(is_period(paths[column][-1].label) for column in draft.lines if column in paths)
+    if (
+        len(draft.header) != 1
+        or is_outlined
+        or draft.stub.keys[0] not in paths
+        or 2 * periods > len(draft.lines)
+    ):
         return "crosstab"
     return "records"
 
 
-def _is_sideways(records: list[Row], lines: list[int]) -> bool:
+def _is_sideways(draft: Draft) -> bool:
     """Whether it is the rows that each hold one kind of value, and the columns that mix them."""
+    lines = draft.lines
+    records = [entry.row for entry in draft.entries[:_ROWS_SAMPLED] if entry.role is Role.RECORD]
     if len(lines) < 2:
         return False
     kinds, even = [], 0
