@@ -60,6 +60,7 @@ class Run:
     started: float = field(default_factory=time.perf_counter)
     usage: Usage = field(default_factory=Usage)
     trace: list[str] = field(default_factory=list)
+    reads_cells: bool = False  # set by a reasoner that needs no better tree than the layout gives
     _calls_begun: int = field(default=0, init=False, repr=False)
     _accounts: Lock = field(default_factory=Lock, init=False, repr=False)
 
@@ -170,7 +171,7 @@ class Run:
         tokens, room = text if isinstance(text, int) else count_tokens(text), self.context_size(model)
         if tokens > room:
             raise TooLong(
-                f"{what} does not fit in the model's context: about {tokens:,} tokens, with room for "
+                f"{what} does not fit in the model's context: it needs {tokens:,} tokens or more, of "
                 f"{room:,}. The reasoner `planner` and the builders `layout` and `pss` need no whole "
                 "table. If the model takes more, set context_tokens."
             )

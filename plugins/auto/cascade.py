@@ -1,18 +1,103 @@
-"""The order in which `auto` tries the builders and the reasoners."""
+"""The order in which `auto` tries the builders and the reasoners. Each fallback goes in the trace."""
 
 from dataclasses import replace
+from functools import cache
 
+from ...core.audit import audit
+from ...core.errors import ModelError, PlanError
+from ...core.model import ReplyError
 from ...core.question import Question, Verdict
 from ...core.run import Run
+from ...core.scrutiny import require_known_constants, scrutinise
 from ...core.sheet import Sheet
 from ...core.tree import Tree
 
+# With a model at hand, a local answer must be about as sure as the model would be.
+SKIP_MODEL_CONFIDENCE = 0.93
+
 
 def build(sheet: Sheet, run: Run) -> Tree:
+    """The layout's tree, improved by a model unless the reasoner reads the cells for itself."""
     tree: Tree = run.registry.get("builders", "layout")(sheet, run)
+    return _improved(tree, run) if run.settings.model and not run.reads_cells else tree
+
+
+def _improved(tree: Tree, run: Run) -> Tree:
+    if not audit(tree).poor:
+        return tree
+    run.step(f"The layout of {tree.sheet.name} is unclear, so a model builds its tree")
+    try:
+        built: Tree = run.registry.get("builders", "astra")(tree.sheet, run)
+    except ModelError as error:
+        run.step(f"Keeping the layout's tree: {error}")
+        return tree
+    if audit(built).score > audit(tree).score:
+        return built
+    run.step("Keeping the layout's tree: the model's is no better")
     return tree
 
 
 def reason(question: Question, run: Run) -> Verdict:
-    verdict: Verdict = run.registry.get("reasoners", "local")(question, run)
-    return replace(verdict, reasoner="local")
+    """Local, then the settings' `cascade`, then with a model the planner, and ASTRA if that fails."""
+    run.reads_cells = True
+    best = _consult("local", question, run)
+    try:
+        for name in run.settings.cascade:
+            if not _is_settled(best, run):
+                run.step(f"Not settled yet, so trying {name}")
+                best = _better(_consult(name, question, run), best)
+        if run.settings.model and not _is_settled(best, run):
+            run.step("Not settled yet, so trying the planner")
+            return _weighed(_from_model(question, run), best)
+    except ModelError as error:
+        run.step(f"Falling back on {best.reasoner}: {error}")
+        return replace(best, notes=(*best.notes, f"The model gave no answer. {error}"))
+    return best
+
+
+def _consult(name: str, question: Question, run: Run) -> Verdict:
+    verdict: Verdict = run.registry.get("reasoners", name)(question, run)
+    return replace(verdict, reasoner=verdict.reasoner or name, unverified=())
+
+
+def _is_settled(verdict: Verdict, run: Run) -> bool:
+    return verdict.sure and (
+        not run.settings.model or verdict.candidates[0].confidence >= SKIP_MODEL_CONFIDENCE
+    )
+
+
+def _better(later: Verdict, earlier: Verdict) -> Verdict:
+    return later if later.sure or (later.candidates and not earlier.candidates) else earlier
+
+
+def _weighed(model: Verdict, local: Verdict) -> Verdict:
+    """The model has the last word, even when that is a doubt. The local readings stay on offer."""
+    return replace(model, candidates=(*model.candidates, *local.candidates))
+
+
+def _from_model(question: Question, run: Run) -> Verdict:
+    """ASTRA costs several calls, so it follows only a planner that failed, or gave up on an unclear sheet."""
+    try:
+        verdict = _consult("planner", question, run)
+    except ReplyError as error:
+        run.step(f"The planner failed, so trying ASTRA: {error}")
+        return _from_astra(question, run)
+    if verdict.candidates or not audit(question.tree(question.sheets[0])).poor:
+        return verdict
+    run.step("The planner found no answer on a sheet whose layout is unclear, so trying ASTRA")
+    return _better(_from_astra(question, run), verdict)
+
+
+def _from_astra(question: Question, run: Run) -> Verdict:
+    """On trees that a model has improved, and held to the same checks as the planner."""
+    tree = cache(lambda name: _improved(question.tree(name), run))
+    improves = run.settings.builder == "auto"
+    verdict = _consult("astra", replace(question, tree=tree) if improves else question, run)
+    if not verdict.candidates:
+        return verdict
+    plan, asked = verdict.candidates[0].plan, question.text
+    try:
+        require_known_constants(plan, asked)
+    except PlanError as error:
+        return replace(verdict, doubt=str(error))
+    return replace(verdict, doubt=verdict.doubt or scrutinise(plan, question, asked).doubt)
