@@ -26,7 +26,7 @@ def generate(out, books, seed):
 def plain(value):
     if isinstance(value, datetime):
         return value.date().isoformat()
-    text = str(value).strip().lower()
+    text = str(value).strip().lower().rpartition(": ")[2]  # a form may keep a label in its value's cell
     figure = re.fullmatch(r"(\(?)[£$€¥]?(-?[\d,]*\.?\d+)(%?)\)?", text)
     if not figure:
         return text

@@ -1,12 +1,15 @@
-"""Questions about a cross-tab: its slots, and the operations that answer them."""
+"""Questions about a cross-tab: the slots of their templates."""
 
 from collections.abc import Callable
 from typing import Any
 
-from .crosstabs import TIMES, Axis, Crosstab, Member, Place
-from .drafts import LONGEST_LIST, Draft, Found, reduced, require
-from .wording import Term, Voice
+from .axes import TIMES, Axis, Member
+from .crosstabs import Crosstab, Place
+from .drafts import Draft, Found, require
+from .wording import Term, Voice, split
 
+ASSUMED = 0.4
+LEFT_TO_TOTAL = 0.25
 # What a template's heading may ask for in place of a particular axis.
 CLASSES: dict[str, Callable[[Axis], object]] = {
     "ANY": lambda axis: axis.kind != "measures",
@@ -46,10 +49,13 @@ class CrosstabDraft(Draft):
         elif term.proper and self.spoils("near miss", 0.2):
             term = self.voice.near_miss(term)
         text = self.voice.mention(term)
-        if axis.kind in ("quarters", "months") and not any(a.kind == "years" for a in self.table.axes):
+        if axis.kind in TIMES and self.table.within_a_year:
+            year = self.table.look.year
             if self.spoils("absent period", 0.15):
-                return f"{text} {self.table.year + self.choose([-2, -1, 1])}"
-            return f"{text} {self.table.year}" if self.voice.chance(0.12) else text
+                year += self.choose([-2, -1, 1])
+            elif not self.voice.chance(0.12):
+                return text
+            return self.voice.dated(text, year)
         return text
 
     def _name(self, axis: Axis) -> str:
@@ -72,8 +78,10 @@ class CrosstabDraft(Draft):
             return self._described(slot)
         if slot[0].isdigit():
             return self.choose(self.arguments[int(slot[0]) - 1].nouns).split("/")[-slot.endswith("s")]
-        if slot in ("a", "b", "group", "half", "bound", "entry"):
-            return getattr(self, f"_{slot}")()  # type: ignore[no-any-return]
+        special = {"a": self._a, "b": self._b, "group": self._group, "half": self._half, "bound": self._bound}
+        special |= {"entry": self._entry, "latest": self._latest, "only": self._only}
+        if slot in special:
+            return special[slot]()
         if slot == "pick":
             return self._name(self.arguments[0])
         if slot in ("k", "kth"):
@@ -82,35 +90,60 @@ class CrosstabDraft(Draft):
         return self.voice.say("during", self._name(axis)) if axis.kind in TIMES else self._name(axis)
 
     def _described(self, slot: str) -> str:
-        """The other axes' members: "North sales in May", with "bare" in any order, with "rest" as clauses."""
+        """The other axes' members: "North sales in May"; "bare" in any order; "rest" as clauses."""
         voice, before, subject, after = self.voice, [], [], []
         for axis in self.table.axes:
-            if (
-                axis in self.arguments
-                or axis in self.named
-                or (axis.total and axis.wheres and voice.chance(0.22))
-            ):
+            if axis in self.arguments or axis in self.named:
                 continue
-            text = self._name(axis)
-            patterns = [pattern for pattern in axis.wheres.split("|") if pattern.strip() not in ("^", "")]
-            if not axis.wheres:
-                subject.append(voice.say("for", text) if slot == "rest" else text)
+            if axis.key == self.table.about.get("assumed") and voice.chance(ASSUMED):
+                self.named[axis] = axis.members[0]
+            elif axis.total and axis.wheres and voice.chance(LEFT_TO_TOTAL):
+                after.append(self._whole(axis))
+            elif not axis.wheres:
+                subject.append(voice.say("for", self._name(axis)) if slot == "rest" else self._name(axis))
             elif (
-                slot == "bare" or not patterns or (slot == "it" and "^" in axis.wheres and voice.chance(0.4))
+                slot == "bare"
+                or axis.wheres == "^"
+                or (slot == "it" and "^" in axis.wheres and voice.chance(0.4))
             ):
-                before.append(text)
+                before.append(self._name(axis))
             else:
-                after.append(voice.fill("|".join(patterns), text))
-        if (
-            slot != "rest"
-            and "measure" in self.table.about
-            and not any(a.kind == "measures" for a in self.table.axes)
-        ):
-            subject.append(voice.expand(self.table.about["measure"]))
+                after.append(self._clause(axis, self._name(axis)))
+        if self.table.unused and self.spoils("untestable condition", 0.15):
+            axis = self.choose(self.table.unused)
+            after.append(self._clause(axis, voice.mention(self.choose(axis.leaves).term)))
+        if slot != "rest" and "measure" in self.table.about:
+            absent = "lacks" in self.table.about and self.spoils("absent measure", 0.3)
+            subject.append(voice.expand(self.table.about["lacks" if absent else "measure"]))
         require(subject or slot == "rest")
         voice.rng.shuffle(after)
         parts = after + before + subject if voice.language == "zh" else before + subject + after
         return " ".join(voice.rng.sample(parts, len(parts)) if slot == "bare" else parts)
+
+    def _clause(self, axis: Axis, text: str) -> str:
+        patterns = [pattern for pattern in split(axis.wheres) if pattern != "^"]
+        return self.voice.fill(self.choose(patterns), text) if patterns else self.voice.say("for", text)
+
+    def _whole(self, axis: Axis) -> str:
+        """Words, or none, for the whole of an axis."""
+        if self.voice.language != "en":
+            return ""
+        if axis.kind in TIMES and not axis.absent and self.table.within_a_year:
+            return self.voice.say("whole_year", self.table.look.year)
+        return self.voice.say("whole", axis.nouns[0].split("/")[-1])
+
+    def _latest(self) -> str:
+        """The last period, and the one before it, named only as "the latest"."""
+        axis = self.arguments[-1]
+        self.sides = axis.leaves[-2:]
+        self.named[axis] = axis.leaves[-1]
+        return self.voice.say("latest", axis.nouns[0].split("/")[0])
+
+    def _only(self) -> str:
+        """The two periods of a table that has no others, which go without saying."""
+        self.sides = self.arguments[-1].leaves
+        require(len(self.sides) == 2)
+        return ""
 
     def _a(self) -> str:
         """One of two members of the last argument that belong side by side; periods come in order."""
@@ -196,125 +229,3 @@ class CrosstabDraft(Draft):
         spots = [(place, spot) for (place, own), spot in self.table.labels.items() if own is member]
         spots.sort(key=lambda pair: -sum(named in pair[0] for named in self.named.values()))
         return Found(member.term, tuple(spot for _, spot in spots[:1]))
-
-    def answer(self, operation: str) -> list[Found]:
-        name, _, how = operation.partition(":")
-        return OPERATIONS[name](self, how or name)
-
-
-def _get(draft: CrosstabDraft, _: str) -> list[Found]:
-    place = draft.place()
-    if draft.table.values.get(place, 0) is None and not any(member.parts for member in place):
-        draft.lacks("empty cell")
-        return []
-    return [draft.at()]
-
-
-def _both(draft: CrosstabDraft, how: str) -> list[Found]:
-    """Two members' figures, or their sum, or the sum or mean of the periods from one to the other."""
-    axis, members = draft.arguments[0], draft.sides
-    if how == "both":
-        return [draft.at(member) for member in members]
-    if how != "add":
-        members = axis.leaves[axis.leaves.index(members[0]) : axis.leaves.index(members[1]) + 1]
-    require(how == "mean" or draft.table.adds_up(draft.place(members[0]), axis))
-    require(how == "add" or len(members) < len(axis.leaves))
-    return [reduced("mean" if how == "mean" else "sum", [draft.at(member) for member in members])]
-
-
-def _reduce(draft: CrosstabDraft, how: str) -> list[Found]:
-    items = [draft.at(member) for member in draft.lines()]
-    # Where rates have a stated overall figure, "the average" could as well mean that.
-    total = draft.arguments[0].total
-    require(draft.table.figure(draft.place(draft.lines()[0])).adds_up or not (total and total.stated))
-    return [reduced(how, items)]
-
-
-def _extreme(draft: CrosstabDraft, _: str) -> list[Found]:
-    return [draft.at(member) for member in draft.winners(draft.scored())[:1]]
-
-
-def _rank(draft: CrosstabDraft, _: str) -> list[Found]:
-    return [draft.label(member) for member in draft.winners(draft.scored())]
-
-
-def _mover(draft: CrosstabDraft, how: str) -> list[Found]:
-    """The line that rose or fell most between two members of the second argument."""
-    moves = []
-    for member in draft.lines():
-        a, b = (draft.at(member, side).value for side in draft.sides)
-        require(a > 0)
-        moves.append(((b - a) / (a if how == "growth" else 1), member))
-    best = draft.winners(moves)
-    require(all((move > 0) == draft.up and move for move, member in moves if member in best))
-    return [draft.label(member) for member in best]
-
-
-def _sides(draft: CrosstabDraft, how: str) -> list[Found]:
-    a, b = (draft.at(member) for member in draft.sides)
-    percent = draft.table.figure(draft.place(draft.sides[0])).kind == "percent"
-    require(percent if how == "points" else not percent or how not in ("growth", "margin"))
-    if how == "either":
-        require(a.value != b.value)
-        return [draft.label(draft.sides[(a.value > b.value) != draft.up])]
-    if how == "rose":
-        return draft.combine("exceeds", b, a)
-    return draft.combine(how, a, b)
-
-
-def _share(draft: CrosstabDraft, _: str) -> list[Found]:
-    axis, part = draft.arguments[0], draft.sides[0]
-    require(draft.table.adds_up(draft.place(part), axis) and (axis in draft.named or not part.group))
-    return draft.combine("share", draft.at(part), draft.at())
-
-
-def _step(draft: CrosstabDraft, how: str) -> list[Found]:
-    """The change into a period from the one before."""
-    leaves = draft.arguments[0].leaves
-    draft.sides[0] = leaves[leaves.index(draft.sides[1]) - 1]
-    return _sides(draft, how)
-
-
-def _meeting(draft: CrosstabDraft, how: str) -> list[Found]:
-    """The lines whose figure passes the bound, or whose cell has the entry; or their number."""
-    scored = draft.scored()
-    members = [member for value, member in scored if draft.test(value) is True]
-    require(0 < len(members) < min(len(scored), LONGEST_LIST))
-    if how == "count":
-        found = [draft.at(member) for member in members]
-        require(all(len(item.cells) == 1 for item in found))
-        return [reduced("count", found)]
-    return [draft.label(member) for member in members]
-
-
-def _check(draft: CrosstabDraft, _: str) -> list[Found]:
-    found = draft.at(*draft.sides[:1])
-    return [Found(draft.test(found.value), found.cells)]
-
-
-def _under(draft: CrosstabDraft, how: str) -> list[Found]:
-    require(len(draft.table.rows) == 1 and not draft.table.blocks)
-    labels = [draft.label(member) for member in draft.lines()]
-    return [reduced("count", labels)] if how == "count" else labels
-
-
-def _along(draft: CrosstabDraft, _: str) -> list[Found]:
-    return [draft.at(member) for member in draft.lines()]
-
-
-OPERATIONS: dict[str, Callable[[CrosstabDraft, str], list[Found]]] = {
-    "get": _get,
-    "both": _both,
-    "span": _both,
-    "across": _reduce,
-    "extreme": _extreme,
-    "rank": _rank,
-    "mover": _mover,
-    "sides": _sides,
-    "step": _step,
-    "share": _share,
-    "meeting": _meeting,
-    "check": _check,
-    "under": _under,
-    "along": _along,
-}

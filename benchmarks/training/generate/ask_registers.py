@@ -1,11 +1,12 @@
-"""Questions about a register: its slots, and the operations that answer them."""
+"""Questions about a register: the slots of their templates."""
 
 from collections.abc import Callable
 
 from .conditions import Condition, fixed, stated
-from .drafts import LONGEST_LIST, Draft, Found, reduced, require
+from .drafts import Draft, Found, reduced, require
+from .pages import Figure
 from .registers import DATES, Column, Register
-from .wording import Term, Voice, split
+from .wording import Voice, split
 
 # What a template's heading may ask for in place of a particular column.
 CLASSES: dict[str, Callable[[Column], object]] = {
@@ -35,6 +36,7 @@ class RegisterDraft(Draft):
         self.record = voice.rng.randrange(table.size)
         self.conditions: list[Condition] = []
         self.sides: list[Condition] = []
+        self.test: Callable[[float], bool] = bool
         self.arguments: list[Column] = []
         for argument in arguments:
             self.arguments.append(self._column(argument))
@@ -64,7 +66,8 @@ class RegisterDraft(Draft):
         table, voice = self.table, self.voice
         key, is_fixed, rule = slot.partition("=")
         if is_fixed:
-            self.record = self.choose(sorted(self._add(fixed(table, table.columns[key], rule)).records))
+            column = self.arguments[int(key) - 1] if key.isdigit() else table.columns[key]
+            self.record = self.choose(sorted(self._add(fixed(table, column, rule)).records))
             return ""
         if slot in table.columns:
             return self._add(stated(self, table, table.columns[slot], self.record, plain=True)).bare
@@ -76,6 +79,7 @@ class RegisterDraft(Draft):
             name = voice.mention(self.arguments[int(slot[0]) - 1].name)
             return plural(name) if slot.endswith("s") else name
         special = {"one": self._one, "a": self._side, "b": self._side, "claim": self._claim, "est": self._est}
+        special |= {"bound": self._bound}
         if slot in special:
             return special[slot]()
         if slot == "asked":
@@ -92,6 +96,8 @@ class RegisterDraft(Draft):
         before, after = [], []
         for _ in range(self.choose(CONDITIONS[slot])):
             columns = [c for c in self._unused() if c.kind not in ("id", "name")]
+            if slot == "bare":
+                columns = [c for c in columns if c.kind in DATES or (c.kind == "pick" and c.wheres)]
             column = self.choose(
                 [c for c in columns for _ in range(1 if c.figure or c.kind == "text" else 3)]
             )
@@ -134,6 +140,15 @@ class RegisterDraft(Draft):
         self.sides.append(stated(self, self.table, self.arguments[0], record, plain=True))
         return self.sides[0].bare if self.arguments[0].figure or self.sides[0].leads else self.sides[0].clause
 
+    def _bound(self) -> str:
+        """A bound on the sum, or with one argument the number, of a group's records."""
+        by, *of = self.arguments
+        own = self.choose(list(by.groups(range(self.table.size)).values()))
+        figure = (of[0].figure if of else None) or Figure("int")
+        near = self.reduce("sum", of[0] if of else None, own).value
+        text, self.test = self.threshold(near, figure, self.table.look.currency)
+        return text
+
     def _est(self) -> str:
         """The first argument's own superlative, such as "cheapest"."""
         self.up = self.voice.chance(0.6)
@@ -157,118 +172,8 @@ class RegisterDraft(Draft):
         total = self.table.totals.get((column.key, tuple(records))) if how == "sum" else None
         return Found(found.value, (total,)) if total else found
 
-    def answer(self, operation: str) -> list[Found]:
-        name, _, how = operation.partition(":")
-        records = self.selected()
-        require(records)
-        return OPERATIONS[name](self, how or name, records, *self.arguments)
-
 
 def plural(name: str) -> str:
     if name.endswith("y") and name[-2:-1] not in "aeo":
         return name[:-1] + "ies"
     return name + "es" if name.endswith(("ss", "us", "ch", "sh")) else name.removesuffix("s") + "s"
-
-
-def _get(draft: RegisterDraft, _: str, records: list[int], *columns: Column) -> list[Found]:
-    require(len(records) == 1)
-    found = [item for column in columns for item in draft.read(column, records)]
-    if len(found) < len(columns):
-        require(not found)
-        draft.lacks("empty cell")
-    return found
-
-
-def _unique(items: list[Found]) -> list[Found]:
-    first: dict[object, Found] = {}
-    for item in items:
-        first.setdefault(item.value, item)
-    return list(first.values())
-
-
-def _list(draft: RegisterDraft, _: str, records: list[int], column: Column) -> list[Found]:
-    found = _unique(draft.read(column, records))
-    require(0 < len(found) <= LONGEST_LIST)
-    return found
-
-
-def _distinct(draft: RegisterDraft, _: str, records: list[int], column: Column) -> list[Found]:
-    return [reduced("count", _unique(draft.read(column, records)))]
-
-
-def _reduce(draft: RegisterDraft, how: str, records: list[int], column: Column | None = None) -> list[Found]:
-    require(len(records) > 1 or how == "sum" or not column)
-    return [draft.reduce(how, column, records)]
-
-
-def _extreme(draft: RegisterDraft, _: str, records: list[int], column: Column) -> list[Found]:
-    best = draft.winners([(item.value, item) for item in draft.read(column, records)])
-    require(len(best) == draft.count)
-    return best
-
-
-def _rank(draft: RegisterDraft, _: str, records: list[int], by: Column, label: Column) -> list[Found]:
-    best = draft.winners([(by.values[i], i) for i in records if by.values[i] is not None])
-    require(all(label.values[i] is not None for i in best))
-    return _unique(draft.read(label, best))
-
-
-def _best(
-    draft: RegisterDraft, how: str, records: list[int], by: Column, of: Column | None = None
-) -> list[Found]:
-    groups: dict[Term, list[int]] = {}
-    for record in records:
-        if by.values[record] is not None:
-            groups.setdefault(by.values[record], []).append(record)
-    # A group with no records at all has an equal claim to be the least.
-    require(draft.up or len(groups) == len(by.terms))
-    scored = [(draft.reduce(how, of, own).value, draft.read(by, own)[0]) for own in groups.values()]
-    return draft.winners(scored)
-
-
-def _share(draft: RegisterDraft, _: str, records: list[int], of: Column | None = None) -> list[Found]:
-    everything = list(range(draft.table.size))
-    return draft.combine("share", draft.reduce("sum", of, records), draft.reduce("sum", of, everything))
-
-
-def _sides(
-    draft: RegisterDraft, how: str, records: list[int], by: Column, of: Column | None = None
-) -> list[Found]:
-    """Two values of a column against each other, by their records' sum or number."""
-    own = [[i for i in records if i in side.records] for side in draft.sides]
-    a, b = (draft.reduce("sum", of, part) for part in own)
-    if how != "either":
-        return draft.combine(how, a, b)
-    require(a.value != b.value)
-    return draft.read(by, own[(a.value > b.value) != draft.up])[:1]
-
-
-def _columns(draft: RegisterDraft, how: str, records: list[int], left: Column, right: Column) -> list[Found]:
-    """Two columns against each other, for the same records."""
-    require(all(None not in (left.values[i], right.values[i]) for i in records))
-    require(len(records) == 1 or left.figure)
-    return draft.combine(how, draft.reduce("sum", left, records), draft.reduce("sum", right, records))
-
-
-def _check(draft: RegisterDraft, _: str, records: list[int], column: Column) -> list[Found]:
-    found = draft.read(column, records)
-    require(len(found) == len(records) == 1)
-    return [Found(records[0] in draft.sides[0].records, found[0].cells)]
-
-
-OPERATIONS: dict[str, Callable[..., list[Found]]] = {
-    "get": _get,
-    "list": _list,
-    "distinct": _distinct,
-    "sum": _reduce,
-    "mean": _reduce,
-    "median": _reduce,
-    "count": _reduce,
-    "extreme": _extreme,
-    "rank": _rank,
-    "best": _best,
-    "share": _share,
-    "sides": _sides,
-    "columns": _columns,
-    "check": _check,
-}

@@ -1,180 +1,121 @@
-"""A workbook from a domain, its questions, and a whole set of them."""
+"""A workbook from a domain, and a whole set of them with their questions."""
 
 import json
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
-from typing import Any
 
-from .ask_crosstabs import CrosstabDraft
-from .ask_registers import RegisterDraft
-from .crosstabs import Crosstab, make_crosstab
-from .drafts import Found, Unsuitable, require
+from .crosstabs import make_crosstab
 from .draw_crosstabs import draw_crosstab
 from .draw_registers import draw_form, draw_register
 from .pages import Look, Page, save
-from .registers import Register, make_register
-from .wording import HERE, Section, Sections, Voice, read, split
+from .questions import Subject, ask
+from .registers import make_register
+from .wording import HERE, Sections, Voice, read
 
 QUESTIONS_PER_BOOK = 20
-UNANSWERABLE = 0.12
-OWN_WORDING = 0.45
-DISTRACTED = 0.3
-TRIES = 12
+# The share of books with a second table, and of their questions that are about it.
+SECOND_TABLE = 0.35
+ABOUT_SECOND = 0.2
+SECOND_TRIES = 6
 FIRMS = ("@company", "@brand")
-# The corpus's kind for each operation, or for its variant after the colon; the rest are arithmetic.
-KINDS = {
-    "lookup": ("get", "both"),
-    "list": ("list", "meeting", "under", "along"),
-    "aggregate": ("sum", "mean", "median", "count", "distinct", "span", "add"),
-    "extreme": ("extreme", "rank", "best", "mover"),
-    "compare": ("check", "either", "exceeds", "rose"),
-}
-Question = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Subject:
-    """A drawn table, with its domain's own templates and the language's general ones for its shape."""
-
-    table: Register | Crosstab
-    own: Section
-    general: Section
+class Drawn:
+    subjects: list[Subject]
+    pages: list[Page]
 
 
 def generate(out: Path, books: int, seed: int = 0, questions: int = QUESTIONS_PER_BOOK) -> Path:
-    """Write `out`/books/ and `out`/questions.jsonl, and give the latter. A seed always gives the same set."""
+    """Write `out`/books/ and `out`/questions.jsonl, and give the latter. One seed gives one set."""
     domains = sorted((HERE / "domains").glob("*.ini"))
     (out / "books").mkdir(parents=True, exist_ok=True)
     lines = []
     for number in range(books):
         domain = domains[number % len(domains)]
         name = f"{domain.stem}-{number:04}"
-        asked = _book(out / "books" / f"{name}.xlsx", domain, domains, Random(f"{seed} {name}"), questions)
-        for index, question in enumerate(asked, 1):
-            line = {
-                "id": f"{name}-{index:02}",
-                "file": f"books/{name}.xlsx",
-                "domain": domain.stem,
-            } | question
+        voice = Voice(Random(f"{seed} {name}"), _language(domain))
+        others = [other for other in domains if _language(other) == voice.language]
+        main, second = _book(out / "books" / f"{name}.xlsx", domain, others, voice)
+        aside = round(questions * ABOUT_SECOND) if second else 0
+        for index, question in enumerate(ask(main, questions - aside, voice) + ask(second, aside, voice), 1):
+            line = {"id": f"{name}-{index:02}", "file": f"books/{name}.xlsx"} | question
             lines.append(json.dumps(line, ensure_ascii=False) + "\n")
     (out / "questions.jsonl").write_text("".join(lines), encoding="utf-8")
     return out / "questions.jsonl"
 
 
-def _book(path: Path, domain: Path, domains: list[Path], rng: Random, count: int) -> list[Question]:
+def _language(domain: Path) -> str:
+    return read(domain)["table"].get("language", "en")
+
+
+def _book(path: Path, domain: Path, others: list[Path], voice: Voice) -> tuple[list[Subject], list[Subject]]:
+    """Write the workbook, and give its main tables and any on a second matter."""
+    owner = voice.expand(read(domain)["table"].get("owner", "@company"))
+    main = _draw(domain, voice, owner)
+    second = Drawn([], [])
+    if voice.chance(SECOND_TABLE):
+        second = _second(main, voice.rng.choices(others, k=SECOND_TRIES), voice, owner)
+    extra = [page for page in second.pages if page is not main.pages[0]]
+    save(path, voice.rng.choice([main.pages + extra, extra + main.pages]), main.pages[0])
+    return main.subjects, second.subjects
+
+
+def _second(main: Drawn, domains: list[Path], voice: Voice, owner: str) -> Drawn:
+    """A table below the main one or on its own sheet, so unlike it that no question could be about both."""
+    for domain in domains:
+        below = len(main.pages) == 1 and voice.chance(0.3)
+        page = main.pages[0] if below else Page(voice.say("other_sheet"))
+        state = voice.rng.getstate()
+        trial = _draw(domain, voice, owner, Page(page.name))
+        alike = any(a.table.vocabulary & b.table.vocabulary for a in main.subjects for b in trial.subjects)
+        if len(trial.pages) == 1 and not alike:
+            voice.rng.setstate(state)
+            return _draw(domain, voice, owner, page)
+    return Drawn([], [])
+
+
+def _draw(domain: Path, voice: Voice, owner: str, page: Page | None = None) -> Drawn:
     sections = read(domain)
-    voice = Voice(rng, sections["table"].get("language", "en"))
-    owner = voice.expand(sections["table"].get("owner", "@company")).split("~")[0]
-    subjects, pages = _draw(sections, voice, owner)
-    active = pages[0]
-    if voice.chance(DISTRACTED):
-        pages = _distracted(subjects, pages, read(rng.choice(domains)), voice, owner)
-    save(path, pages, active)
-    asked: dict[str, Question] = {}
-    for _ in range(count):
-        spoilt = voice.chance(UNANSWERABLE)
-        for _ in range(TRIES * 3):
-            with suppress(Unsuitable):
-                question = _question(rng.choice(subjects), voice, owner, spoilt)
-                facts = repr((question["op"], question["answer"], question.get("cells")))
-                require(asked.setdefault(question["question"] if spoilt else facts, question) is question)
-                break
-    return list(asked.values())
-
-
-def _draw(
-    sections: Sections, voice: Voice, owner: str, page: Page | None = None
-) -> tuple[list[Subject], list[Page]]:
-    about, own = sections["table"], sections.get("questions", {})
+    about = sections["table"]
     look = Look.draw(voice, figures_as_text=voice.chance(float(about.get("as_text", 0))))
-    year = voice.rng.randint(2016, 2026)
     name = voice.expand(about["title"])
     title = [name] if page or "measure" in about or "fields" in sections or voice.chance(0.6) else []
-    page = page or Page(voice.rng.choice([name, voice.say("sheet")]), left=int(voice.chance(0.15)))
     title += [owner] * (bool(title) and voice.chance(0.3))
-    if "axes" in sections:
-        table = make_crosstab(about, sections["axes"], voice, look, year)
-        if any(axis.kind in ("quarters", "months") for axis in table.axes):
-            title = [
-                f"{name} {year}" if all(axis.kind != "years" for axis in table.axes) else name,
-                *title[1:],
-            ]
-        title += [voice.expand(about["units"])] if "units" in about else []
-        general = voice.sections.get("rota" if table.entries else "crosstab", {})
-        return [Subject(table, own, general)], draw_crosstab(table, page, title, voice)
+    page = page or Page(voice.rng.choice([name, voice.say("sheet")]), left=int(voice.chance(0.15)))
+    draw = _draw_crosstab if "axes" in sections else _draw_registers
+    drawn = draw(sections, page, title, voice, look)
+    # Beside a list of firms, the owner's name would read as one that is missing.
+    lines = [line for part in ("axes", "columns", "fields") for line in sections.get(part, {}).values()]
+    background = "" if any(firm in line for line in lines for firm in FIRMS) else owner
+    sheet = drawn.pages[0].name if len(drawn.pages) == 1 else ""
+    return Drawn(
+        [replace(s, domain=domain.stem, owner=background, sheet=sheet) for s in drawn.subjects], drawn.pages
+    )
+
+
+def _draw_crosstab(sections: Sections, page: Page, title: list[str], voice: Voice, look: Look) -> Drawn:
+    about = sections["table"]
+    table = make_crosstab(about, sections["axes"], voice, look)
+    if table.within_a_year:
+        title = [f"{voice.expand(about['title'])} {look.year}", *title[1:]]
+    title += [voice.expand(about["units"])] if "units" in about else []
+    general = voice.sections.get("rota" if table.entries else "crosstab", {})
+    return Drawn(
+        [Subject(table, sections.get("questions", {}), general)], draw_crosstab(table, page, title, voice)
+    )
+
+
+def _draw_registers(sections: Sections, page: Page, title: list[str], voice: Voice, look: Look) -> Drawn:
+    """A form, a register, or a form above its list of items."""
     subjects, pages = [], [page]
     if "fields" in sections:
-        form = make_register({"size": "1 1"}, sections["fields"], voice, look, year)
+        form = make_register({"size": "1 1"}, sections["fields"], voice, look)
         draw_form(form, page, title, voice)
         subjects, title = [Subject(form, {}, voice.sections["form"])], []
     if "columns" in sections:
-        register = make_register(about, sections["columns"], voice, look, year)
+        register = make_register(sections["table"], sections["columns"], voice, look)
         pages = draw_register(register, page, title, voice)
-        subjects.append(Subject(register, own, voice.sections["register"]))
-    return subjects, pages
-
-
-def _distracted(
-    subjects: list[Subject], pages: list[Page], other: Sections, voice: Voice, owner: str
-) -> list[Page]:
-    """Add a table on another matter, below or on its own sheet, if no question could be about it too."""
-    if other["table"].get("language", "en") != voice.language:
-        return pages
-    state = voice.rng.getstate()
-    trial, used = _draw(other, voice, owner, Page("-"))
-    if len(used) > 1 or any(a.table.vocabulary & b.table.vocabulary for a in subjects for b in trial):
-        return pages
-    below = len(pages) == 1 and voice.chance(0.35)
-    page = pages[0] if below else Page(voice.say("other_sheet"))
-    voice.rng.setstate(state)
-    _draw(other, voice, owner, page)
-    return pages if below else voice.rng.choice([[*pages, page], [page, *pages]])
-
-
-def _question(subject: Subject, voice: Voice, owner: str, spoilt: bool) -> Question:
-    """Try one template a few times, so that those which seldom fit are not crowded out."""
-    templates = subject.own if subject.own and voice.chance(OWN_WORDING) else subject.general
-    require(templates)
-    heading, template = voice.rng.choice(
-        [(h, line) for h, text in templates.items() for line in split(text, "\n")]
-    )
-    for _ in range(TRIES):
-        with suppress(Unsuitable):
-            return _attempt(subject.table, heading, template, voice, owner, spoilt)
-    raise Unsuitable
-
-
-def _attempt(
-    table: Register | Crosstab, heading: str, template: str, voice: Voice, owner: str, spoilt: bool
-) -> Question:
-    operation, *arguments = heading.split()
-    draft = (
-        RegisterDraft(table, arguments, voice, spoilt)
-        if isinstance(table, Register)
-        else CrosstabDraft(table, arguments, voice, spoilt)
-    )
-    text = draft.write(template)
-    found = [] if draft.flaw else draft.answer(operation)
-    require(bool(draft.flaw) == spoilt)
-    # Beside a column of firms, the owner's name would read as one that is missing.
-    rivals = isinstance(table, Register) and any(c.source in FIRMS for c in table.columns.values())
-    if not rivals and voice.chance(float(table.about.get("background", 0.04))):
-        text = voice.say("background", text).replace("OWNER", owner)
-    question = {"question": voice.typed(text, table.names), "op": operation}
-    if spoilt:
-        return question | {"kind": "unanswerable", "answer": [], "cells": [], "why": draft.flaw}
-    return question | _gold(operation, found)
-
-
-def _gold(operation: str, found: list[Found]) -> Question:
-    cells = list(dict.fromkeys(cell for item in found for cell in item.cells))
-    kinds = [kind for part in operation.split(":") for kind, names in KINDS.items() if part in names]
-    kind = (kinds[0] if "extreme" in kinds else kinds[-1]) if kinds else "arithmetic"
-    if len({cell.sheet for cell in cells}) > 1:
-        kind = "cross-sheet"
-    elif kind == "lookup" and len(cells) > len(found):
-        kind = "aggregate"
-    gold: Question = {"kind": kind, "answer": [item.stored for item in found]}
-    return gold | ({"cells": [str(cell) for cell in cells]} if all(item.cells for item in found) else {})
+        subjects.append(Subject(register, sections.get("questions", {}), voice.sections["register"]))
+    return Drawn(subjects, pages)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from statistics import fmean
 from typing import Any
 
 from .drafts import Draft, require
@@ -26,13 +27,15 @@ def where(column: Column, test: Callable[[Any], bool]) -> frozenset[int]:
 
 
 def fixed(register: Register, column: Column, rule: str) -> Condition:
-    """What a template's own words imply: <status=Open/Held>, <owner=>, <owner=*>, <stock=below minimum>."""
+    """What a template's own words imply: <status=Open/Held>, <owner=>, <owner=*>, <pay=above mean>."""
     relation, _, operand = rule.partition(" ")
     if rule in ("", "*"):
         records = {i for i, value in enumerate(column.values) if (value is None) == (rule == "")}
     elif relation in ("above", "below"):
         other = register.columns.get(operand)
         require(not other or other.shown)
+        if operand == "mean":
+            operand = str(fmean(value for value in column.values if value is not None))
         bounds = other.values if other else [float(operand)] * register.size
         pairs = [
             (i, x, y)
@@ -115,9 +118,7 @@ def _period(draft: Draft, column: Column, day: date, plain: bool) -> tuple[str, 
     closed = not kind.startswith(("before", "after", "since"))
     if closed and draft.spoils("absent period", 0.5):
         day = date(draft.choose([years[0] - 1, years[0] - 2, years[-1] + 1]), day.month, min(day.day, 28))
-    year = (
-        voice.say("of_year", day.year) if len(years) > 1 or day.year not in years or voice.chance(0.2) else ""
-    )
+    year = day.year if len(years) > 1 or day.year not in years or voice.chance(0.2) else None
     months = voice.listed("months")
 
     def spelt(when: date) -> str:
@@ -127,7 +128,7 @@ def _period(draft: Draft, column: Column, day: date, plain: bool) -> tuple[str, 
             f"{when.day}{'th' if 3 < when.day < 21 else {1: 'st', 2: 'nd', 3: 'rd'}.get(when.day % 10, 'th')}"
         )
         pattern = voice.say("date").replace("DAY", str(when.day)).replace("ORDINAL", nth)
-        return pattern.replace("MONTH", voice.mention(months[when.month - 1])) + f" {when.year}" * bool(year)
+        return voice.dated(pattern.replace("MONTH", voice.mention(months[when.month - 1])), year)
 
     if kind.endswith("year"):
         tests = {"year": day.year.__eq__, "before_year": day.year.__gt__, "since_year": day.year.__le__}
@@ -142,11 +143,11 @@ def _period(draft: Draft, column: Column, day: date, plain: bool) -> tuple[str, 
         first = min(day.month, 10)
         last = min(12, first + voice.rng.randint(1, 4))
         text = voice.say(
-            "from_to", voice.mention(months[first - 1]), f"{voice.mention(months[last - 1])} {year}"
+            "from_to", voice.mention(months[first - 1]), voice.dated(voice.mention(months[last - 1]), year)
         )
     else:
         length, phrase = {"month": (1, "months"), "quarter": (3, "quarters"), "half": (6, "halves")}[kind]
         index = (day.month - 1) // length
         first, last = index * length + 1, (index + 1) * length
-        text = voice.say("during", f"{voice.mention(voice.listed(phrase)[index])} {year}")
+        text = voice.say("during", voice.dated(voice.mention(voice.listed(phrase)[index]), year))
     return text, lambda when: when.year == day.year and first <= when.month <= last

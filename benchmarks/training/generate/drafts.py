@@ -109,15 +109,17 @@ class Draft:
             "at_least": lambda value: value >= bound,
             "at_most": lambda value: value <= bound,
             "between": lambda value: bound <= value <= upper,
+            "exactly": lambda value: value == near,
         }
-        name = self.voice.rng.choices(list(tests), [9, 5, 3, 1, 1])[0]
+        name = self.voice.rng.choices(list(tests), [9, 5, 3, 1, 1, 1.5])[0]
+        bound = near if name == "exactly" else bound
         sign = currency if figure.kind in ("money", "price") and self.voice.chance(0.5) else ""
         style = self.voice.rng.choice(["k", ",", ""]) if self.voice.language == "en" else ""
 
         def spelt(value: float) -> str:
             if figure.kind == "percent":
                 return f"{value * 100:g}%"
-            if style == "k" and value >= 1000:
+            if style == "k" and value >= 1000 and name != "exactly":
                 return f"{sign}{value / 1e6:g}m" if value >= 1e6 else f"{sign}{value / 1000:g}k"
             return f"{sign}{value:{style.strip('k')}.10g}"
 

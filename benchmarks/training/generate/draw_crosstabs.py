@@ -1,9 +1,12 @@
 """The ways in which people lay a cross-tab out."""
 
+import re
 from dataclasses import dataclass
+from datetime import date
 from itertools import product
 
-from .crosstabs import Axis, Crosstab, Member, Place
+from .axes import Axis, Member
+from .crosstabs import Crosstab, Place
 from .pages import Page, Spot, sum_formula
 from .wording import Voice
 
@@ -22,17 +25,22 @@ def draw_crosstab(table: Crosstab, page: Page, title: list[str], voice: Voice) -
     newest_first = voice.chance(0.4)
     rows = _lines(table.rows, style, voice, newest_first=False)
     columns = _lines(table.columns, "merged", voice, newest_first)
-    if not table.blocks:
-        _block(table, page, page.titled(title, table.look, voice.chance(0.7)), rows, columns, (), style)
-        pages = [page]
+    pages, look = [page], table.look
+    members = [m for axis in table.blocks for m in axis.members if m.stated]
+    if not members:
+        _block(table, page, page.titled(title, look, voice.chance(0.7)), rows, columns, (), style)
+    elif voice.chance(0.3):
+        page.titled(title, look, gap=False)
+        for member in members:
+            heading = table.labels[(member,), member] = page.put(
+                page.free_row, page.left, member.term.label, bold=True
+            )
+            _block(table, page, heading.row + 1, rows, columns, (member,), style)
     else:
-        stacked = voice.chance(0.3)
-        members = table.blocks[0].leaves
-        pages = [page if stacked else Page(member.term.label, page.left) for member in members]
+        pages = [Page(member.term.label, page.left) for member in members]
         for own, member in zip(pages, members, strict=True):
-            heading = [f"{line} - {member.term.label}" for line in title[:1]] or [member.term.label]
-            _block(table, own, own.titled(heading, table.look, not stacked), rows, columns, (member,), style)
-        pages = pages[:1] if stacked else pages
+            lines = [f"{line} - {member.term.label}" for line in title[:1]] + title[1:]
+            _block(table, own, own.titled(lines, look, gap=True), rows, columns, (member,), style)
     if table.look.formulas and not table.look.as_text:
         _add_formulas(table, {own.name: own for own in pages})
     if voice.chance(0.25):
@@ -97,6 +105,13 @@ def _block(
             table.labels.setdefault((place, member), spot)
 
 
+def _label(page: Page, row: int, column: int, label: str, **style: object) -> Spot:
+    """A year is written as a number, and a month's first day as a date."""
+    if re.fullmatch(r"\d{4}-\d\d-01", label):
+        return page.put(row, column, date.fromisoformat(label), num_format="mmm-yy", **style)
+    return page.put(row, column, int(label) if label.isdigit() else label, **style)
+
+
 def _shared(line: Line, previous: Line | None) -> int:
     """How many outer labels a line has in common with the one before."""
     pairs = list(zip(line.path, previous.path if previous else (), strict=False))
@@ -105,14 +120,15 @@ def _shared(line: Line, previous: Line | None) -> int:
 
 def _indented(table: Crosstab, page: Page, lines: list[Line], start: tuple[int, int]) -> list[list[Spot]]:
     """Labels in one column, the outer ones on rows of their own."""
-    (row, column), spots = start, [[]]  # type: tuple[int, int], list[list[Spot]]
+    row, column = start
+    spots: list[list[Spot]] = [[]]
     for line, previous in zip(lines, [None, *lines], strict=False):
         own = spots[-1][: _shared(line, previous)]
         for level in range(len(own), len(line.path)):
             label, member = line.path[level]
             bold = table.look.bold and bool(member.parts or level < len(line.path) - 1)
             closes = level > 0 and line.path[level - 1][1] is member
-            own.append(page.put(row, column, label, bold=bold, indent=(level - closes) * table.look.bold))
+            own.append(_label(page, row, column, label, bold=bold, indent=(level - closes) * table.look.bold))
             row += 1
         spots.append(own)
     return spots[1:]
@@ -130,7 +146,7 @@ def _nested(
             down, across = (level, index) if style == "across" else (index, level)
             row, column = start[0] + down, start[1] + across
             if level >= len(own):
-                own.append(page.put(row, column, int(label) if label.isdigit() else label, **look))
+                own.append(_label(page, row, column, label, **look))
             elif style != "once":
                 page.stretch(own[level], row, column)
         spots.append(own)
@@ -139,7 +155,7 @@ def _nested(
 
 def _add_formulas(table: Crosstab, pages: dict[str, Page]) -> None:
     for place, spot in table.cells.items():
-        for index, axis in enumerate(table.axes):
+        for index, axis in enumerate(table.rows + table.columns):
             parts = table.parts(place, index)
             plain = all(
                 sign > 0 and part in table.cells and table.value(part) is not None for sign, part in parts

@@ -17,7 +17,9 @@ def draw_register(register: Register, page: Page, title: list[str], voice: Voice
     layout = voice.expand(
         register.about.get("layouts", "flat|flat|flat|flat|merged|sections|sheets|sideways")
     )
-    groups = _groups(group) if group and layout in ("merged", "sections", "sheets") else {}
+    groups = (
+        group.groups(range(register.size)) if group and layout in ("merged", "sections", "sheets") else {}
+    )
     if group and groups and layout == "sheets":
         pages = [Page(term.label, page.left) for term in groups]
         for own, (term, records) in zip(pages, groups.items(), strict=True):
@@ -42,24 +44,24 @@ def draw_register(register: Register, page: Page, title: list[str], voice: Voice
 
 
 def draw_form(form: Register, page: Page, title: list[str], voice: Voice) -> None:
-    """Labels with their values beside them, one to three pairs on a row."""
+    """One to three fields on a row, each with its label beside it, above it or in the same cell."""
     top = page.titled(title, form.look, voice.chance(0.6))
-    across, colon, step = (
-        voice.rng.choice([1, 2, 2, 3]),
-        voice.rng.choice(["", ":"]),
-        voice.rng.choice([2, 3]),
-    )
-    merged = step == 3 and voice.chance(0.5)
+    across, step = voice.rng.choice([1, 2, 2, 3]), voice.rng.choice([2, 3])
+    colon, merged = voice.rng.choice(["", ":"]), step == 3 and voice.chance(0.5)
+    placing = voice.rng.choices(["beside", "above", "within"], [8, across > 1, 1])[0]
     for index, column in enumerate(form.shown):
-        row, left = top + index // across, page.left + index % across * step
-        page.put(row, left, column.name.label + colon, **form.look.heading)
+        row, left = (
+            top + index // across * (3 if placing == "above" else 1),
+            page.left + index % across * step,
+        )
         value, style = _content(form, column, column.values[0], voice)
-        column.cells[0] = page.put(row, left + 1, value, **style)
-        page.stretch(column.cells[0], row, left + 1 + merged)
-
-
-def _groups(column: Column) -> dict[Term, list[int]]:
-    return {term: [i for i, value in enumerate(column.values) if value == term] for term in column.terms}
+        if placing == "within" and column.terms:
+            column.cells[0] = page.put(row, left, f"{column.name.label}: {value}")
+            continue
+        page.put(row, left, column.name.label + colon, **form.look.heading)
+        row, left = (row + 1, left) if placing == "above" else (row, left + 1)
+        column.cells[0] = page.put(row, left, value, **style)
+        page.stretch(column.cells[0], row, left + merged)
 
 
 def _content(register: Register, column: Column, value: Any, voice: Voice) -> tuple[Any, dict[str, Any]]:
@@ -92,8 +94,19 @@ class Lines:
         self.columns = [column for column in register.shown if column is not without]
         self.top, self.line = page.titled(title, register.look, voice.chance(0.7)), 0
         case = str.upper if voice.chance(0.08) else str
+        band, _, keys = register.about.get("band", "").partition(" > ")
+        banded = [i for i, column in enumerate(self.columns) if column.key in keys.split()]
+        if len(banded) > 1 and not sideways and voice.chance(0.6):
+            first = self.put(banded[0], band, **register.look.heading)
+            page.stretch(first, first.row, first.column + len(banded) - 1)
+        else:
+            banded = []
         for index, column in enumerate(self.columns):
-            self.put(index, case(column.name.label), **register.look.heading)
+            self.line = int(index in banded)
+            spot = self.put(index, case(column.name.label), **register.look.heading)
+            if banded:
+                page.stretch(spot, self.top + 1, spot.column)
+        self.line = int(bool(banded))
 
     def put(self, index: int, value: Any, **style: Any) -> Spot:
         down, across = (index, self.line) if self.sideways else (self.line, index)

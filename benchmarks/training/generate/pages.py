@@ -58,8 +58,9 @@ class Figure:
 
 @dataclass(frozen=True)
 class Look:
-    """The habits of whoever made a workbook."""
+    """When a table was made, and the habits of whoever made it."""
 
+    year: int
     currency: str
     date_format: str
     bold: bool
@@ -74,6 +75,7 @@ class Look:
     def draw(cls, voice: Voice, figures_as_text: bool) -> "Look":
         rng = voice.rng
         return cls(
+            year=rng.randint(2016, 2026),
             currency=voice.say("currency"),
             date_format=voice.say("date_format"),
             bold=voice.chance(0.75),

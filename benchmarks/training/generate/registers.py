@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any
@@ -37,6 +38,10 @@ class Column:
     def terms(self) -> list[Term]:
         return list(dict.fromkeys(value for value in self.values if isinstance(value, Term)))
 
+    def groups(self, records: Sequence[int]) -> dict[Term, list[int]]:
+        found = {term: [i for i in records if self.values[i] == term] for term in self.terms}
+        return {term: own for term, own in found.items() if own}
+
 
 @dataclass
 class Register:
@@ -65,10 +70,10 @@ class Register:
     def vocabulary(self) -> set[str]:
         picks = [term for column in self.shown if column.kind == "pick" for term in column.terms]
         terms = picks + [column.name for column in self.columns.values()]
-        return words(text for term in terms for text in (term.label, *term.says))
+        return words([self.about.get("nouns", ""), *(text for term in terms for text in term.says)])
 
 
-def make_register(about: Section, lines: Section, voice: Voice, look: Look, year: int) -> Register:
+def make_register(about: Section, lines: Section, voice: Voice, look: Look) -> Register:
     columns = [_column(key, line, voice) for key, line in lines.items()]
     rows = _given_rows(about.get("rows", ""), voice)
     low, high = map(int, about.get("size", "8 70").split())
@@ -81,7 +86,7 @@ def make_register(about: Section, lines: Section, voice: Voice, look: Look, year
             size = min(size, len(column.values))
     register = Register(about, {column.key: column for column in columns}, size, look)
     for column in columns:
-        column.values = column.values[:size] or _values(column, register, voice, year)
+        column.values = column.values[:size] or _values(column, register, voice)
         if column.gappy:
             column.values = [None if voice.chance(BLANK) else value for value in column.values]
     everything = [term for column in columns for term in column.terms + column.absent]
@@ -126,8 +131,8 @@ def _name_records(column: Column, size: int, voice: Voice) -> None:
     column.values, column.absent = terms[:-SPARE_NAMES] or terms[:1], terms[1:][-SPARE_NAMES:]
 
 
-def _values(column: Column, register: Register, voice: Voice, year: int) -> list[Any]:
-    rng, size = voice.rng, register.size
+def _values(column: Column, register: Register, voice: Voice) -> list[Any]:
+    rng, size, year = voice.rng, register.size, register.look.year
     if column.figure:
         return [column.figure.at(rng.random() ** 1.5) for _ in range(size)]
     if column.kind == "date":

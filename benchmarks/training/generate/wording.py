@@ -114,6 +114,10 @@ class Voice:
         keeps_case = term.proper or not text[1:].islower() or self.language == "de"
         return text.lower() if self.chance(0.15 if keeps_case else 0.7) else text
 
+    def dated(self, period: str, year: int | None) -> str:
+        """A month, quarter or day with its year, if there is one."""
+        return self.say("dated").replace("PERIOD", period).replace("YEAR", str(year)) if year else period
+
     def near_miss(self, term: Term) -> Term:
         """A name or number that differs from this one by a character."""
         label = term.label
