@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -59,7 +60,7 @@ def _read(data: bytes, folder: Path) -> tuple[list[Task], list[Result]]:
     """The questions, and an error for each line that is not one."""
     if b"\0" in data[:1000]:
         raise InputError("The questions must be UTF-8 text, with one JSON object a line.")
-    tasks, refused = [], []
+    tasks, refused, data = [], [], data.removeprefix(BOM_UTF8)
     lines = [(number, line) for number, line in enumerate(data.splitlines(), 1) if line.strip()]
     for place, (number, line) in enumerate(lines):
         fields: dict[str, Any] = {}

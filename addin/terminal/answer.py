@@ -71,7 +71,7 @@ def _listed(areas: list[Area], most: int = SOURCES_LISTED) -> str:
     listed = ", ".join(map(str, areas[:most]))
     if len(areas) <= most:
         return listed
-    return f"{listed}, … ({counted(sum(area.size for area in areas), 'cell')} in all)"
+    return f"{counted(sum(area.size for area in areas), 'cell')}: {listed}, …"
 
 
 def _excerpts(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, pairwise
 
 from ...core.address import Area, column_letters
 from ...core.tree import Tree
@@ -10,8 +10,9 @@ from .colour import Ink, Screen
 from .text import clipped, padded, width_of
 
 SOURCE_ROWS = 6
-ROWS = 11
+ROWS = 9
 FEWEST_ROWS = 6  # Fewer are filled up with their neighbours, to show where in the table they are.
+GAPS_DRAWN = 2  # Among scattered rows the numbers say it better.
 COLUMNS = 12
 COLUMN_WIDTH = 28
 _BRACKETS: dict[Ink | None, str] = {"source": "[]", "context": "{}", None: "  "}
@@ -44,8 +45,9 @@ class Excerpt:
         letters = "".join(f"{column_letters(column):^{width + 2}}" for column, width in widths.items())
         yield f"{self.screen.paint(name, 'strong')}   {legend(self.screen)}"
         yield self.screen.paint(f"{'':{margin}} │{letters}".rstrip(), "faint")
-        for before, row in zip([rows[0] - 1, *rows], rows, strict=False):
-            if row > before + 1:
+        gaps = [row for before, row in pairwise(rows) if row > before + 1]
+        for row in rows:
+            if row in gaps and len(gaps) <= GAPS_DRAWN:
                 yield self.screen.paint(f"{'':{margin}} ┊", "faint")
             yield (
                 self.screen.paint(f"{row:>{margin}} │", "faint") + "".join(self._cells(row, widths))
@@ -90,7 +92,7 @@ class Excerpt:
             if not merge or not any(column in merge.columns for column in cited):
                 yield from area.columns
         around = table.area.columns if table else sheet.extent.columns
-        near = (column + step for step in (-1, 1, -2, 2) for column in cited)
+        near = (column + step for step in ((-1, 1) if cited[1:] else (-1, 1, -2, 2)) for column in cited)
         yield from (column for column in near if column in around and column not in sheet.hidden_columns)
 
     def _width(self, rows: list[int], column: int) -> int:

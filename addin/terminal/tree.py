@@ -51,7 +51,8 @@ def _table(table: Table, screen: Screen, whole: bool) -> Branch:
         ("row", table.rows, table.row_path, str, table.kind == "records"),
     ):
         most = len(axis.lines) if whole else RECORDS_DRAWN if repeats else LINES_DRAWN
-        branch.children.append(_axis(noun, axis, path_of, name_of, most, screen))
+        if len(axis.lines) > 1 or path_of(axis.lines[0]):
+            branch.children.append(_axis(noun, axis, path_of, name_of, most, screen))
     notes = table.notes if whole else table.notes[:NOTES_DRAWN]
     if notes:
         branch.children.append(Branch("notes", children=[_header(note, screen) for note in notes]))

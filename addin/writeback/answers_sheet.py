@@ -17,7 +17,10 @@ from .worksheet import ORDER
 _HEADER = Look(bold=True, fill="1F3864", color="FFFFFF")
 _TEXT = Look(wrap=True, top=True)
 _LINK = Look(wrap=True, top=True, underline=True, color="0563C1")
-_FURTHER_LINK_WIDTH = 18
+_FURTHER_LINK_COLUMNS = range(len(ANSWERS_COLUMNS) + 1, len(ANSWERS_COLUMNS) + 5)
+_FURTHER_LINK_WIDTH = 20
+_LINE_HEIGHT = 15  # points
+_MOST_LINES = 12
 _SOURCES_COLUMN = ANSWERS_COLUMNS.index("Sources") + 1
 _BEGINS_A_FORMULA = ("=", "+", "-", "@", "'")
 
@@ -63,7 +66,7 @@ class AnswersSheet:
         )
         column = '<col min="{}" max="{}" width="{}" customWidth="1"/>'.format
         columns = [column(at, at, width) for at, width in enumerate(COLUMN_WIDTHS, 1)]
-        columns.append(column(len(columns) + 1, 26, _FURTHER_LINK_WIDTH))
+        columns.append(column(_FURTHER_LINK_COLUMNS[0], _FURTHER_LINK_COLUMNS[-1], _FURTHER_LINK_WIDTH))
         xml = (
             f'<worksheet xmlns="{MAIN}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr><dimension ref="A1"/>'
             '<sheetViews><sheetView workbookViewId="0">'
@@ -83,11 +86,12 @@ class AnswersSheet:
         number = max(at for at, each in numbered.items() if any(map(len, each))) + 1
         if number > LAST_ROW:
             raise WriteError(f"The sheet {self.name!r} of {self._draft.name} is full.")
-        # A cell holds one link, so each source after the first gets a cell of its own after the last column.
-        links = dict(zip(chain([_SOURCES_COLUMN], count(len(ANSWERS_COLUMNS) + 1)), row.links, strict=False))
+        # A cell holds one link, so the next few sources each get a cell after the last column.
+        links = dict(zip([_SOURCES_COLUMN, *_FURTHER_LINK_COLUMNS], row.links, strict=False))
         if number in numbered:
             rows.remove(numbered[number])
-        written = element_for(rows, f'<row r="{number}">{"".join(self._cells(row, number))}</row>')
+        cells = "".join(self._cells(row, number))
+        written = element_for(rows, f'<row r="{number}" ht="{_height(row)}">{cells}</row>')
         rows.insert(sum(at < number for at in numbered), written)
         self._link({f"{column_letters(column)}{number}": target for column, target in links.items()})
         self._widen(number, max([len(ANSWERS_COLUMNS), *links]))
@@ -111,7 +115,7 @@ class AnswersSheet:
             text(4, row.reading),
             text(5, row.sources, _LINK),
             value_cell(f"F{number}", style(Look(TIME_FORMAT, align="left", top=True)), row.time, from_1904),
-            *(text(at, link, _LINK) for at, link in enumerate(row.links[1:], len(ANSWERS_COLUMNS) + 1)),
+            *(text(at, link, _LINK) for at, link in zip(_FURTHER_LINK_COLUMNS, row.links[1:], strict=False)),
         ]
 
     def _link(self, targets: dict[str, str]) -> None:
@@ -125,6 +129,16 @@ class AnswersSheet:
         for dimension in self._root.iterfind("{*}dimension"):
             old = Area.parse(dimension.get("ref", "A1"))
             dimension.set("ref", Area("", 1, 1, max(row, old.bottom), max(column, old.right)).a1)
+
+
+def _height(row: AnswerRow) -> int:
+    """LibreOffice does not fit a row to its wrapped text on opening, so the lines are estimated."""
+    texts = (row.question, row.answer, "", row.reading, row.sources, "")
+    lines = max(
+        sum(len(line) // (width - 3) + 1 for line in text.splitlines())
+        for text, width in zip(texts, COLUMN_WIDTHS, strict=True)
+    )
+    return _LINE_HEIGHT * min(max(lines, 1), _MOST_LINES)
 
 
 def _numbered(rows: Element) -> dict[int, Element]:

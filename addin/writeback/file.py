@@ -79,7 +79,7 @@ def write_copy(
 
 def clear_file(path: Path) -> tuple[list[str], Checksum, Checksum]:
     """Remove the highlights. Gives the sheets that had any, and the file's checksum before and after."""
-    if not is_patchable(path):
+    if path.is_file() and not is_patchable(path):
         raise WriteError(f"{path.name} has no highlights to clear: only .xlsx and .xlsm workbooks get them.")
     before = contents(path, "xlsx")
     with parsing(path.name):

@@ -18,7 +18,7 @@ SOURCE_FILL = "FFE699"
 SOURCE_BORDER = "BF8F00"
 CONTEXT_FILL = "DDEBF7"
 TIME_FORMAT = "yyyy-mm-dd hh:mm"
-COLUMN_WIDTHS = (44, 24, 18, 52, 30, 17)  # in characters, for `core.own.ANSWERS_COLUMNS`
+COLUMN_WIDTHS = (40, 26, 20, 52, 34, 18)  # in characters, for `core.own.ANSWERS_COLUMNS`
 
 CELL_CHARACTERS = 32_767  # Excel's limit, in UTF-16 units
 SOURCES_LISTED = 20

@@ -55,7 +55,7 @@ class Draft:
     def styles(self) -> styles.StyleSheet:
         part = linked(self._links, "styles")
         if not part:
-            part = self._free_part("styles{}.xml")
+            part = posixpath.join(posixpath.dirname(self._part), "styles.xml")
             self._announce(part, "styles")
         if part not in self.parts:
             self.parts.put(part, self.new_root(styles.BLANK))
@@ -90,7 +90,9 @@ class Draft:
     def _announce(self, part: str, kind: str) -> str:
         """Give a new part its content type and its link from the workbook; the result is the link's id."""
         override = f'<Override PartName="/{escaped(part)}" ContentType="{_CONTENT_TYPE.format(kind)}"/>'
-        append(self.parts.edit("[Content_Types].xml"), override)
+        types = self.parts.edit("[Content_Types].xml")
+        if all(each.get("PartName") != f"/{part}" for each in types):
+            append(types, override)
         folder, name = posixpath.split(self._part)
         links = self.parts.edit(posixpath.join(folder, "_rels", f"{name}.rels"))
         taken = {link.get("Id") for link in links}
