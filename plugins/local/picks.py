@@ -1,0 +1,345 @@
+"""The ways to pick lines of one side: one line, a pair, the lines that meet criteria, a family of siblings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from ...core.strip import Ints, Mask
+from .criterion import KINDS, Criterion
+from .glossary import TRAITS
+from .grid import Side
+from .lexicon import Reals
+from .likeness import MATCHED
+from .lines import Lines
+from .scene import Scene
+
+LINE, FILTER, FAMILY = range(3)
+
+OF_LINES = (
+    "gain", "gain_behind", "rare_gain", "rare_ahead", "guessed", "guessed_ahead", "missed_own", "focus", "loose_focus",
+    "cell_gain", "cell_cover", "telling_cover", "loose_cover", "verbatim", "cover_over_siblings", "least_cover",
+    "path_unsaid", "unnamed_levels", "implied_levels", "depth", "leaf_whole", "is_person", "is_place", "is_money",
+    "is_quantity", "is_identifier", "is_harm", "is_percent", "is_target", "is_key", "is_naming", "is_total", "place",
+    "year", "down", "of_records", "lines", "figures", "dates", "percent", "integers", "years", "variety", "length",
+)  # fmt: skip
+OF_SETS = (
+    "shape", "members", "share", "chance", "mean_score", "worth_behind", "criteria", "alternatives", "quality",
+    "named", "values", "negated", "idle", "totals", "level", "member_focus", "members_named", "timed",
+    *(f"by_{kind}" for kind in KINDS),
+)  # fmt: skip
+FEATURES = ("score", "raw_score", "rank", "lead", *OF_LINES, *OF_SETS)
+
+_CRITERIA_TRIED = 9
+_MOST_CRITERIA = 5
+_FILTERS, _FAMILIES, _PAIRS, _PAIRED_LINES = 6, 5, 4, 5
+_WIDEST_FAMILY = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    """Some lines, by position, with what accounts for picking them. A family's lines differ at `level`."""
+
+    side: Side
+    shape: int
+    members: Ints
+    explains: Reals
+    loose: Reals
+    near: Reals
+    clash: Reals
+    features: Reals
+    criteria: tuple[Criterion, ...] = ()
+    level: int = -1
+
+    @property
+    def at(self) -> int:
+        return int(self.members[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Picks:
+    scene: Scene
+    lines: Lines
+    criteria: list[Criterion]
+    _lines: dict[int, Pick] = field(default_factory=dict, init=False, repr=False)
+    _filters: dict[frozenset[Criterion], Pick] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def side(self) -> Side:
+        return self.lines.side
+
+    def line(self, at: int) -> Pick:
+        if at not in self._lines:
+            lines, row = self.lines, self.lines.rows[at]
+            explains = (
+                np.maximum(lines.explains[row], self._captions)
+                if at < self.side.size
+                else lines.explains[row]
+            )
+            loose = np.maximum(lines.loose[row], explains)
+            near, clash, features = lines.near[row], lines.clash[row], self._table[row]
+            self._lines[at] = Pick(self.side, LINE, np.array([at]), explains, loose, near, clash, features)
+        return self._lines[at]
+
+    def best(self, count: int) -> list[Pick]:
+        return [self.line(at) for at in self.lines.best(count)]
+
+    def measures(self, count: int) -> list[Pick]:
+        """The best lines that hold figures."""
+        return [
+            self.line(at)
+            for at in [at for at in self.lines.best(30) if self.side.profile(at).figures > 0.4][:count]
+        ]
+
+    @cached_property
+    def answers(self) -> list[Pick]:
+        """The lines that might hold a wanted name, the one that names the other side's lines first."""
+        features, wording = self.lines.features, self.scene.wording
+        fit = features["focus"] + features["loose_focus"] + 0.3 * features["gain"] + 0.1 * features["is_key"]
+        fit = fit + wording.has("who") * (features["is_person"] + 0.1) * features["texts"]
+        fit = fit + wording.has("where") * features["is_place"] + wording.has("when") * features["dates"]
+        fit = fit * np.where(
+            (features["figures"] > 0.5) & (features["is_key"] + features["years"] == 0), 0.4, 1
+        )
+        fit = fit + 0.05 * features["texts"] * features["variety"] - 0.01 * features["place"]
+        order = self.lines.at[np.argsort(-fit, kind="stable")[:3]].tolist()
+        return [self.line(at) for at in dict.fromkeys([self.side.naming, *order]) if at in self.lines.rows]
+
+    @cached_property
+    def pairs(self) -> list[tuple[Pick, Pick]]:
+        """Two lines that account for the most between them; and the best lines, each with a counterpart."""
+        lines, weights = self.lines, self.scene.wording.weights
+
+        def worth(pair: tuple[int, int]) -> float:
+            one, two = (lines.loose[lines.rows[at]] + lines.explains[lines.rows[at]] for at in pair)
+            return lines.score(pair[0]) + lines.score(pair[1]) + 2 * float(np.maximum(one, two) @ weights)
+
+        best = lines.best(_PAIRED_LINES)
+        related = [
+            (at, other)
+            for at in best[:2]
+            for other in self._counterparts(at)
+            if other in lines.rows and other != at
+        ]
+        chosen = [*sorted(combinations(best, 2), key=worth, reverse=True)[:_PAIRS], *related]
+        distinct = list(dict.fromkeys((min(pair), max(pair)) for pair in chosen))
+        return [(self.line(one), self.line(two)) for one, two in distinct[: 2 * _PAIRS + 1]]
+
+    def _counterparts(self, at: int) -> Iterator[int]:
+        """At each level of its path, its best sibling; the whole that it is part of; the line before it."""
+        side, rows = self.side, self.lines.rows
+        labels = side.named.get(at, ())
+        for level in reversed(range(len(labels))):
+            family = [
+                each
+                for each in side.families[level, labels[:level] + labels[level + 1 :]]
+                if each != at and each in rows
+            ]
+            if family:
+                yield max(family, key=self.lines.score)
+                yield from [each for each in family if self._wholes[each]][:1]
+        line = int(side.lines[at])
+        wholes = [side.position(total) for total, over in side.axis.totals.items() if line in over.parts]
+        yield from [each for each in wholes if each is not None][:1]
+        yield from [each for each in rows if each < side.size and self._wholes[each]][:1]
+        if at in side.moments:
+            earlier = [each for each in rows if side.moments.get(each, side.moments[at]) < side.moments[at]]
+            yield from sorted(earlier[:3], key=side.moments.__getitem__)[-1:]
+
+    @cached_property
+    def filters(self) -> list[Pick]:
+        """The combinations of criteria that account for the most, and last of all every line."""
+        ranked = sorted(self.criteria, key=lambda each: -self._worth((each,)))[:_CRITERIA_TRIED]
+        sets: list[tuple[Criterion, ...]] = [()]
+        for criterion in ranked:
+            sets += [
+                (*chosen, criterion)
+                for chosen in sets
+                if len(chosen) < _MOST_CRITERIA
+                and all(each.claims.isdisjoint(criterion.claims) for each in chosen)
+            ]
+        best = sorted(sets[1:], key=self._worth, reverse=True)[:_FILTERS]
+        self.__dict__["_best_worth"] = self._worth(best[0]) if best else 0.0
+        singles = [(each,) for each in ranked[:2]]
+        return list(dict.fromkeys(self.filter(chosen) for chosen in (*best, *singles, ())))
+
+    _best_worth = 0.0
+
+    def _worth(self, chosen: tuple[Criterion, ...]) -> float:
+        return sum(self._worths[each] for each in chosen)
+
+    @cached_property
+    def _worths(self) -> dict[Criterion, float]:
+        weights = self.scene.wording.weights
+        return {
+            each: float(weights[list(each.claims)] @ each.explains[list(each.claims)])
+            * (0.4 + 0.6 * each.quality)
+            + 0.2 * each.named
+            + 0.3 * each.negated
+            - 0.1
+            for each in self.criteria
+        }
+
+    def filter(self, chosen: tuple[Criterion, ...]) -> Pick:
+        key = frozenset(chosen)
+        if key not in self._filters:
+            self._filters[key] = self._filter(chosen)
+        return self._filters[key]
+
+    def _filter(self, chosen: tuple[Criterion, ...]) -> Pick:
+        side, mentions = self.side, self.scene.mentions
+        merged = joined(chosen)
+        mask: Mask = (
+            np.logical_and.reduce([each.mask for each in merged]) if merged else np.ones(side.size, np.bool_)
+        )
+        members = np.flatnonzero(mask & ~side.totals if (mask & ~side.totals).any() else mask)
+        explains = np.maximum.reduce([self._captions, *(each.explains for each in chosen)])
+        nothing = np.zeros_like(explains)
+        labelled = [list(each.labels) for each in chosen if each.labels]
+        near = np.maximum.reduce([nothing, *(mentions.near[labels].max(axis=0) for labels in labelled)])
+        clash = np.maximum.reduce([nothing, *(mentions.clash[labels].min(axis=0) for labels in labelled)])
+        loose = np.maximum.reduce([explains, *(mentions.loose[labels].max(axis=0) for labels in labelled)])
+        kinds = [each.kind for each in chosen]
+        facts = {
+            "worth_behind": self._worth(chosen) - self._best_worth,
+            "criteria": len(chosen),
+            "alternatives": len(chosen) - len(merged),
+            "quality": min((each.quality for each in chosen), default=1),
+            "named": min((each.named for each in chosen if each.across is not None), default=-1),
+            "values": max((len(labels) for labels in labelled), default=0),
+            "negated": sum(each.negated for each in chosen),
+            "idle": sum(bool(each.mask.all()) for each in chosen),
+            "totals": int(mask.sum()) - len(members),
+            **{f"by_{kind}": kinds.count(kind) for kind in kinds},
+        }
+        return Pick(
+            side, FILTER, members, explains, loose, near, clash, self._of_set(FILTER, members, facts), chosen
+        )
+
+    @cached_property
+    def families(self) -> list[Pick]:
+        """Siblings to choose among or to list: the quarters under Actual, the lines under a heading."""
+        side, lines, mentions = self.side, self.lines, self.scene.mentions
+        weights, found = self.scene.wording.weights, []
+        worths = (mentions.firm @ weights * (0.5 + mentions.telling_cover) + 0.3 * mentions.gist).tolist()
+        focused = (mentions.loose * self.scene.wording.focus).max(axis=1)
+        for (level, shared), family in side.families.items():
+            scores = (
+                [lines.score(at) for at in family if at in lines.rows]
+                if 1 < len(family) <= _WIDEST_FAMILY
+                else []
+            )
+            if scores:
+                labels = [side.grid.labels[label] for label in shared]
+                own = side.paths[family, len(shared) - level]
+                worth = (
+                    sum(worths[at] for at in labels)
+                    - 0.15 * len(labels)
+                    + 0.25 * max(scores)
+                    + focused[own].mean()
+                )
+                found.append((worth, level, labels, family))
+        found.sort(key=lambda each: -each[0])
+        return [
+            self._family(level, labels, family, worth - found[0][0])
+            for worth, level, labels, family in found[:_FAMILIES]
+        ]
+
+    def _family(self, level: int, shared: list[int], family: list[int], behind: float) -> Pick:
+        side, mentions, wording = self.side, self.scene.mentions, self.scene.wording
+        lines = set(side.lines[family].tolist())
+        own = side.paths[:, len(shared) - level]
+        whole = mentions.traits[:, TRAITS.index("whole")]
+        sums = [
+            at
+            for at in family
+            if (side.totals[at] and lines & side.covered_by(int(side.lines[at])))
+            or (whole[own[at]] and mentions.unsaid[own[at]] < 3)
+        ]
+        members = np.array([at for at in family if at not in sums] if len(family) - len(sums) > 1 else family)
+        labels, differing = [*shared, -1], own[members]
+        explains = np.maximum.reduce(
+            [self._captions, mentions.firm[labels].max(axis=0), mentions.firm[differing].min(axis=0)]
+        )
+        loose = np.maximum.reduce(
+            [explains, mentions.loose[labels].max(axis=0), mentions.loose[differing].mean(axis=0)]
+        )
+        facts = {
+            "worth_behind": behind,
+            "criteria": len(shared),
+            "quality": mentions.telling_cover[shared].min(initial=1),
+            "named": mentions.telling_cover[shared].max(initial=0),
+            "totals": len(family) - len(members),
+            "level": len(shared) - level,
+            "member_focus": (mentions.loose[differing] * wording.focus).max(axis=1).mean(),
+            "members_named": (mentions.telling_cover[differing] >= MATCHED).sum(),
+            "timed": len({side.moments.get(at) for at in members.tolist()}) > 1,
+        }
+        near, clash = mentions.near[labels].max(axis=0), mentions.clash[labels].max(axis=0)
+        return Pick(
+            side,
+            FAMILY,
+            members,
+            explains,
+            loose,
+            near,
+            clash,
+            self._of_set(FAMILY, members, facts),
+            level=level,
+        )
+
+    def _of_set(self, shape: int, members: Ints, facts: dict[str, float]) -> Reals:
+        """The features of its best line, and its own."""
+        lines = self.lines
+        inside = np.zeros(len(self.side.lines), np.bool_)
+        inside[members] = True
+        rows = np.flatnonzero(inside[lines.at])
+        scores = lines.scores[rows] if len(rows) else np.array([-20.0])
+        facts |= {"shape": shape, "members": len(members), "share": len(members) / self.side.size}
+        facts |= {"chance": np.exp(scores).sum(), "mean_score": scores.mean()}
+        features = self._table[rows[scores.argmax()] if len(rows) else lines.scores.argmin()].copy()
+        features[-len(OF_SETS) :] = [facts.get(name, 0) for name in OF_SETS]
+        return np.asarray(features)
+
+    @cached_property
+    def _table(self) -> Reals:
+        """The `FEATURES` of each line by itself."""
+        lines = self.lines
+        scores = lines.scores
+        table = np.zeros((len(scores), len(FEATURES)), np.float32)
+        runner_up = np.sort(np.append(scores, -20))[-2]
+        leading = [
+            scores,
+            lines.raw_scores,
+            (scores[:, None] < scores).sum(axis=1),
+            scores - np.where(scores == scores.max(), runner_up, scores.max()),
+        ]
+        table[:, : -len(OF_SETS)] = np.array([*leading, *(lines.features[name] for name in OF_LINES)]).T
+        table[:, FEATURES.index("members")] = 1
+        return table
+
+    @cached_property
+    def _captions(self) -> Reals:
+        return self.scene.by_captions(self.side)
+
+    @cached_property
+    def _wholes(self) -> Mask:
+        """The lines that a label or a sum marks as the whole of others."""
+        side = self.side
+        return np.asarray(
+            side.totals | (self.scene.mentions.traits[side.paths[: side.size, 0], TRAITS.index("whole")] > 0)
+        )
+
+
+def joined(chosen: tuple[Criterion, ...]) -> list[Criterion]:
+    """Criteria that must all be met, each made of those that are alternatives."""
+    merged: list[Criterion] = []
+    for criterion in chosen:
+        at = next((at for at, each in enumerate(merged) if each.is_alternative_to(criterion)), None)
+        if at is None:
+            merged.append(criterion)
+        else:
+            merged[at] = merged[at].either(criterion)
+    return merged

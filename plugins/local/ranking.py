@@ -1,0 +1,147 @@
+"""From drafts to readings, best first, with the chance that the best is right."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ...core.errors import PlanError
+from ...core.forest import Forest
+from ...core.plan import Plan
+from ...core.question import Question
+from ...core.strip import Floats, Ints, label_of
+from .compose import plan_of
+from .drafts import Draft
+from .features import Accounts, as_table, describe
+from .lexicon import Reals
+from .lines import Columns
+from .search import drafts_for
+from .wording import Wording
+from .words import DATA
+
+FINALISTS = 24  # drafts that pass the sieve and are ranked in earnest
+FORESTS = ("lines", "sieve", "ranker", "judge")
+
+_READINGS = 4
+_PLANS_RUN = 10
+_NEGLIGIBLE = 0.002
+_LONG_RUN = 20_000  # lines; on a longer table, only the likelier plans are run
+_VALUES_COMPARED = 40
+_JUDGED = (
+    "left", "left_content", "left_loosely", "left_most", "left_share", "left_names", "left_focus", "left_besides_focus",
+    "left_years", "left_numbers", "left_content_behind", "rivalled", "rivalled_most", "unknown", "unknown_akin",
+    "clash", "cues_unmet", "words", "scores", "is_value", "is_list", "is_choose", "is_winner", "table_kind",
+    "things_score", "things_lead", "things_least_cover", "things_unnamed_levels", "things_gain", "things_quality",
+    "field_score", "field_lead", "field_least_cover", "field_unnamed_levels", "field_gain", "least_gain",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Model:
+    """What training leaves behind. `bar` is the confidence below which the answer is "not sure"."""
+
+    lines: Forest
+    sieve: Forest
+    ranker: Forest
+    judge: Forest
+    bar: float
+
+    @classmethod
+    def load(cls, folder: Path) -> "Model":
+        lines, sieve, ranker, judge = (Forest.load(folder / f"{name}.npz") for name in FORESTS)
+        return cls(lines, sieve, ranker, judge, json.loads((folder / "bar.json").read_text())["bar"])
+
+
+@cache
+def shipped() -> Model:
+    return Model.load(DATA)
+
+
+@dataclass(frozen=True, eq=False)
+class Slate:
+    """Every draft of a question, described."""
+
+    drafts: list[Draft]
+    features: Columns
+    accounts: Accounts
+
+    @classmethod
+    def of(cls, question: Question, wording: Wording, lines: Forest) -> "Slate | None":
+        drafts, standings = drafts_for(question, wording, lambda features: scored(lines, features))
+        return cls(drafts, *describe(wording, drafts, standings)) if drafts else None
+
+
+@dataclass
+class Reading:
+    """The drafts that give one answer: `at` is the best of them. `failure` says why it gives none."""
+
+    at: int
+    plan: Plan | None
+    score: float
+    chance: float
+    failure: str = ""
+
+
+def scored(forest: Forest, features: Columns, rows: Ints | slice = slice(None)) -> Reals:
+    return forest.predict(as_table({name: features[name][rows] for name in forest.names})).astype(np.float32)
+
+
+def chances(scores: Reals) -> Floats:
+    """Each draft competes with the others, and with "none of these", whose score is 0."""
+    return np.asarray(np.exp(scores - np.logaddexp.reduce(np.append(scores, 0.0))), np.float64)
+
+
+def readings_of(question: Question, slate: Slate, sieve: Forest, ranker: Forest) -> list[Reading]:
+    finalists = np.argsort(-scored(sieve, slate.features), kind="stable")[:FINALISTS]
+    scores = scored(ranker, slate.features, finalists)
+    likely = chances(scores)
+    found: dict[object, Reading] = {}
+    for rank in np.argsort(-scores, kind="stable")[:_PLANS_RUN].tolist():
+        at = int(finalists[rank])
+        draft = slate.drafts[at]
+        slight = likely[rank] < _NEGLIGIBLE * likely.max()
+        if slight and (len(found) >= _READINGS or draft.first.things.side.size > _LONG_RUN):
+            break
+        plan, outcome = _outcome(question, draft)
+        reading = found.setdefault(
+            outcome, Reading(at, plan, float(scores[rank]), 0.0, outcome if isinstance(outcome, str) else "")
+        )
+        reading.chance += float(likely[rank])
+    return sorted(found.values(), key=lambda reading: -reading.chance)
+
+
+def _outcome(question: Question, draft: Draft) -> tuple[Plan | None, object]:
+    """A draft's plan, and either its values in a form that can be compared, or why it has none."""
+    plan = None
+    try:
+        plan = plan_of(draft)
+        items = question.evaluate(plan)
+    except PlanError as error:
+        return plan, str(error)
+    pairs = zip(items.values[:_VALUES_COMPARED], items.numbers.tolist(), strict=False)
+    return plan, (
+        len(items),
+        frozenset(label_of(value) if number != number else f"{number:.9g}" for value, number in pairs),
+    )
+
+
+def evidence(slate: Slate, readings: list[Reading]) -> dict[str, float]:
+    """What the judge of the best reading goes by."""
+    best, rival = readings[0], readings[1] if len(readings) > 1 else Reading(readings[0].at, None, -15, 0)
+    left = slate.features["left_loosely"]
+    return {
+        "odds": float(np.log((best.chance + 1e-6) / (1 - best.chance + 1e-6))),
+        "score": best.score,
+        "margin": float(np.log((best.chance + 1e-9) / (rival.chance + 1e-9))),
+        "rival": rival.chance,
+        "rival_leaves": float(left[rival.at] - left[best.at]),
+        **{name: float(slate.features[name][best.at]) for name in _JUDGED},
+    }
+
+
+def confidence(judge: Forest, facts: dict[str, float]) -> float:
+    """The judge corrects the ranker's own odds."""
+    odds = facts["odds"] / 2 + judge.predict([facts[name] for name in judge.names])[0]
+    return float(1 / (1 + np.exp(-odds)))

@@ -1,0 +1,46 @@
+"""The local reasoner, from a question to a verdict."""
+
+from dataclasses import replace
+
+from ...core.question import Candidate, Question, Verdict
+from ...core.run import Run
+from .addresses import addressed
+from .doubt import background, hesitation, objection
+from .followups import restated
+from .ranking import Model, Slate, confidence, evidence, readings_of, shipped
+from .wording import Wording
+
+_OBJECTED = 0.3  # the most confidence in a reading that something speaks against
+
+
+def reason(question: Question, run: Run) -> Verdict:
+    if plan := addressed(question):
+        return Verdict((Candidate(plan),))
+    if question.previous and (whole := restated(question)):
+        run.step(f"Took the follow-up as: {whole}")
+        verdict = weigh(replace(question, text=whole), shipped())
+        return replace(verdict, restated=whole, notes=(f'Taken as "{whole}"', *verdict.notes))
+    return weigh(question, shipped())
+
+
+def weigh(question: Question, model: Model) -> Verdict:
+    wording = Wording.of(question.text)
+    slate = Slate.of(question, wording, model.lines)
+    if slate is None:
+        return Verdict(doubt="There is no table to read.")
+    readings = readings_of(question, slate, model.sieve, model.ranker)
+    best, sureness = readings[0], confidence(model.judge, evidence(slate, readings))
+    if doubt := objection(wording, slate, best):
+        sureness = min(sureness, _OBJECTED)
+    elif sureness < model.bar:
+        doubt = hesitation(wording, slate, readings)
+    rest = max(1 - best.chance, 1e-9)
+    candidates = tuple(
+        Candidate(
+            each.plan,
+            round(sureness if each is best else min(sureness, (1 - sureness) * each.chance / rest), 3),
+        )
+        for each in readings
+        if each.plan and not each.failure
+    )
+    return Verdict(candidates, doubt, () if doubt else background(wording, slate, best))

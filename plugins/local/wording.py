@@ -1,0 +1,219 @@
+"""A question's words: which of them need explaining, and which say what to do."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from ...core.strip import Mask
+from .lexicon import Entries, Reals, cues, look_up
+from .words import LONGEST_PHRASE, MONTHS, Word, is_year, stem, words_of
+
+# The cues of data/cues.txt that are about the operation. The rest say what a label is about.
+CUES = (
+    "largest", "smallest", "best", "worst", "earliest", "latest", "more", "less", "sum", "mean", "median",
+    "count", "much", "distinct", "share", "percent", "ratio", "per", "product", "difference", "compared",
+    "rise", "fall", "growth", "points", "range", "list", "which", "what", "who", "when", "where", "or", "and",
+    "both", "by", "under", "all", "not", "empty", "error", "visible", "above", "below", "at_least", "at_most",
+    "or_more", "or_less", "between", "contains", "starts",
+)  # fmt: skip
+SUPERLATIVES = ("largest", "smallest", "best", "worst", "earliest", "latest")
+MOST_WORDS = 120
+FILLER_WEIGHT, LIGHT_WEIGHT = 0.04, 0.3
+
+_ASKING = ("which", "what", "who", "when", "where", "count", "much")
+_LEADING_TO_FOCUS = {"is", "are", "was", "were", "the", "of", "a", "an", "our", "all", "me"}
+_LONGEST_FOCUS = 3
+_SHORTEST_MISSPELT_CUE = 5
+_SHORT_PERIOD = re.compile(r"q[1-4]|h[12]")
+
+
+@dataclass(frozen=True, eq=False)
+class Wording:
+    """Every array has an entry for each word. `phrases` are the cues: kind, first word, word after last."""
+
+    text: str
+    words: list[Word]
+    entries: Entries
+    phrases: list[tuple[str, int, int]]
+
+    @classmethod
+    def of(cls, text: str) -> "Wording":
+        words = words_of(text)[:MOST_WORDS] or [Word("?", "?", 0, len(text))]
+        entries = look_up([word.stem for word in words])
+        spelt = [
+            word.text if known else _as_cue(word.text)
+            for word, known in zip(words, entries.known, strict=True)
+        ]
+        return cls(text, words, entries, _cue_phrases(spelt))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [word.text for word in self.words]
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return [word.stem for word in self.words]
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        return {kind for kind, _, _ in self.phrases}
+
+    def has(self, *kinds: str) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+    def spans(self, *kinds: str) -> list[range]:
+        return [range(start, stop) for kind, start, stop in self.phrases if kind in kinds]
+
+    def marked(self, *kinds: str) -> Mask:
+        """The words that are part of a cue of these kinds."""
+        return self.only(at for span in self.spans(*kinds) for at in span) > 0
+
+    def only(self, places: Iterable[int]) -> Reals:
+        """1 for these words, 0 for the rest."""
+        marks = np.zeros(len(self), np.float32)
+        marks[list(places)] = 1
+        return marks
+
+    def written(self, first: int, last: int | None = None) -> str:
+        """Some words as the user typed them."""
+        return self.text[self.words[first].start : self.words[first if last is None else last].end]
+
+    def before(self, at: int) -> str:
+        """The spaces and punctuation between a word and the one before it."""
+        return self.text[self.words[at - 1].end if at else 0 : self.words[at].start]
+
+    @cached_property
+    def cues(self) -> Reals:
+        """A row for each of `CUES`."""
+        marks = np.zeros((len(CUES), len(self)), np.float32)
+        for kind, start, stop in self.phrases:
+            if kind in CUES:
+                marks[CUES.index(kind), start:stop] = 1
+        return marks
+
+    @cached_property
+    def capital(self) -> Mask:
+        """The words whose capitals mean something: not a sentence's first, nor those of a shouted one."""
+        if self.text.isupper():
+            return np.zeros(len(self), np.bool_)
+        written = [self.written(at) for at in range(len(self))]
+        opening = [not at or any(mark in self.before(at) for mark in ".?!:") for at in range(len(self))]
+        return np.array(
+            [
+                word != "I" and ((word.isupper() and len(word) > 1) or (word[:1].isupper() and not opens))
+                for word, opens in zip(written, opening, strict=True)
+            ]
+        )
+
+    @cached_property
+    def numeric(self) -> Mask:
+        return np.array([word[0].isdigit() for word in self.texts])
+
+    @cached_property
+    def years(self) -> Mask:
+        return np.array([is_year(word) for word in self.texts])
+
+    @cached_property
+    def seasons(self) -> Mask:
+        """Months, quarters and halves."""
+        return np.array([word in MONTHS or bool(_SHORT_PERIOD.fullmatch(word)) for word in self.texts])
+
+    @cached_property
+    def filler(self) -> Mask:
+        return self.marked("filler") & ~self.capital
+
+    @cached_property
+    def content(self) -> Mask:
+        """The words that some label, value or condition ought to account for."""
+        return ~(self.marked("filler", "light") | self.cues.any(axis=0)) | self.capital
+
+    @cached_property
+    def names(self) -> Mask:
+        """The words that look like a name or a code."""
+        spaced = np.array([word.isascii() for word in self.texts])
+        plain_number = np.array([word.replace(".", "").isdigit() for word in self.stems])
+        return self.content & spaced & (self.capital | ~self.entries.ordinary) & ~plain_number & ~self.seasons
+
+    @cached_property
+    def weights(self) -> Reals:
+        """How much it counts that a word is explained."""
+        full = np.where([len(word) == 1 and not word.isascii() for word in self.texts], 0.5, 1.0)
+        weights = np.where(self.content, full * (0.5 + 0.5 * self.entries.rarity), LIGHT_WEIGHT)
+        return np.where(self.filler, FILLER_WEIGHT, weights).astype(np.float32)
+
+    @cached_property
+    def focus(self) -> Reals:
+        """The words that say what kind of thing is wanted: "supplier" in "which supplier was late"."""
+        openers = (
+            self.spans("which", "count", "list") or self.spans("what", "much") or self.spans(*SUPERLATIVES)
+        )
+        at = min(openers, key=lambda span: (span.start, -span.stop)).stop if openers else 0
+        while at < len(self) and (self.texts[at] in _LEADING_TO_FOCUS or self.numeric[at]):
+            at += 1
+        stop = at
+        while stop < min(len(self), at + _LONGEST_FOCUS) and not self.filler[stop]:
+            stop += 1
+        return self.only(range(at, stop))
+
+    @cached_property
+    def yes_or_no(self) -> bool:
+        """Whether a clause opens like "is", "did" or "has", and nothing else is asked for."""
+        opens = any(
+            (not span.start or self.before(span.start).strip() or self.texts[span.start] == "whether")
+            and self.texts[span.stop : span.stop + 1] != ["you"]
+            for span in self.spans("whether")
+        )
+        return opens and not self.has(*_ASKING)
+
+    @cached_property
+    def gist(self) -> Reals:
+        """The direction of the whole question among the word vectors."""
+        return np.asarray(self.weights @ self.entries.vectors / (self.weights.sum() ** 0.5), np.float32)
+
+
+def _cue_phrases(texts: list[str]) -> list[tuple[str, int, int]]:
+    known, stems = cues(), [stem(text) if text.isalpha() else text for text in texts]
+    found = []
+    for start in range(len(texts)):
+        for stop in range(start + 1, min(start + LONGEST_PHRASE, len(texts)) + 1):
+            kinds = known.get(tuple(texts[start:stop]))
+            if kinds is None:
+                kinds = known.get(tuple(stems[start:stop]), frozenset()) - {"filler"}
+            found += [(kind, start, stop) for kind in sorted(kinds)]
+    # The "least" of "at least" and the "most" of "most recent" are no superlatives of size.
+    taken = {
+        at
+        for kind, start, stop in found
+        if stop - start > 1 and kind in ("at_least", "at_most", "latest", "earliest")
+        for at in range(start, stop)
+    }
+    return [each for each in found if each[0] not in ("largest", "smallest", "not") or each[1] not in taken]
+
+
+def _as_cue(word: str) -> str:
+    """The cue that an unknown word is a slip for, or else the word."""
+    if len(word) < _SHORTEST_MISSPELT_CUE - 1 or not word.isalpha():
+        return word
+    slips = _cue_slips()
+    return next((slips[each] for each in (word, *_shortened(word)) if each in slips), word)
+
+
+@cache
+def _cue_slips() -> dict[str, str]:
+    """Two words are one slip apart when they are equal after each loses at most one letter."""
+    english = [
+        phrase[0]
+        for phrase, kinds in cues().items()
+        if len(phrase) == 1 and len(phrase[0]) > _SHORTEST_MISSPELT_CUE and not kinds.isdisjoint(CUES)
+    ]
+    return {each: word for word in reversed(english) for each in (*_shortened(word), word)}
+
+
+def _shortened(word: str) -> list[str]:
+    return [word[:at] + word[at + 1 :] for at in range(1, len(word))]
