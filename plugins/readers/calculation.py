@@ -1,7 +1,6 @@
 """The values of formulas that were saved without them, as programs other than Excel often do."""
 
 from datetime import datetime
-from threading import Timer
 
 import formualizer
 
@@ -20,15 +19,15 @@ class Calculation:
 
     def __init__(self, name: str, data: bytes, from_1904: bool) -> None:
         self._from_1904 = from_1904
+        settings = formualizer.EvaluationConfig()
+        settings.date_system = "1904" if from_1904 else "1900"
+        settings.enable_parallel = False
+        settings.max_eval_time_ms = limits.CALCULATION_SECONDS * 1000
         try:
-            self._book = formualizer.Workbook.from_bytes(data)
+            config = formualizer.WorkbookConfig(eval_config=settings)
+            self._book = formualizer.Workbook.from_bytes(data, config=config)
             self._book.set_temporal_egress("serial")
-            timer = Timer(limits.CALCULATION_SECONDS, self._book.cancel)
-            timer.start()
-            try:
-                self._book.evaluate_all()
-            finally:
-                timer.cancel()
+            self._book.evaluate_all()
         except Exception as error:
             raise InputError(
                 f"{name} has formulas that were saved without their values and could not be calculated. "

@@ -50,12 +50,11 @@ class Grid:
     def clear(self, areas: Sequence[Area], *, keep_first: bool = False) -> None:
         """Empty the areas, at a cost that follows the values in them and not their size."""
         numbers = sorted(self.rows) if areas else []
-        visits = 0
-        for area in areas:
-            rows = numbers[bisect_left(numbers, area.top) : bisect_right(numbers, area.bottom)]
-            visits += len(rows)
-            limits.enforce(visits, limits.SHEET_CELLS, f"merged rows on the sheet {self.sheet!r}")
-            for row in rows:
+        spans = [(bisect_left(numbers, area.top), bisect_right(numbers, area.bottom)) for area in areas]
+        visits = sum(stop - first for first, stop in spans)  # so many only if the areas overlap
+        limits.enforce(visits, limits.SHEET_CELLS, f"merged cells on the sheet {self.sheet!r}")
+        for area, (first, stop) in zip(areas, spans, strict=True):
+            for row in numbers[first:stop]:
                 values = self.rows[row]
                 start = area.left if keep_first and row == area.top else area.left - 1
                 values[start : area.right] = [None] * (min(area.right, len(values)) - start)

@@ -52,7 +52,7 @@ def read(path: Path) -> Workbook:
 class _Reader:
     def __init__(self, package: Package) -> None:
         self._package = package
-        self._content = package.read("content.xml")
+        self._content = package.read("content.xml", limits.UNPACKED_BYTES)
         root = _ROOT.search(self._content)
         if not root or b"<office:spreadsheet" not in self._content:
             raise InputError(f"{package.name} is an OpenDocument file, but not a spreadsheet.")

@@ -52,10 +52,12 @@ class Package:
             raise damaged(self.name, f"its part {part} is missing")
         return self._zip.open(self._parts[part.lower()])
 
-    def read(self, part: str) -> bytes:
+    def read(self, part: str, limit: int = limits.PART_BYTES) -> bytes:
         with self.open(part) as stream:
+            size = self._parts[part.lower()].file_size
+            limits.enforce(size, limit, f"bytes in the part {part} of {self.name}")
             # Given a size, zipfile unpacks no more than that even if the stream holds more.
-            return stream.read(self._parts[part.lower()].file_size)
+            return stream.read(size)
 
     def tree(self, part: str) -> Element:
         return self.parse(self.read(part))

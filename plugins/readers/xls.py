@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import xlrd
+from xlrd import compdoc
 
 from ...core.address import Area
 from ...core.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
@@ -15,7 +16,7 @@ from .grid import Grid
 from .looks import ALIGNMENTS, BOLD_WEIGHT
 from .marks import Marked, label, with_runs
 from .numbers import BUILT_IN_FORMATS, ERRORS, stored
-from .source import contents, parsing, password_protected, workbook_of
+from .source import contents, damaged, parsing, password_protected, workbook_of
 
 _SUPERSCRIPT = 1
 _UNITS_A_CHARACTER = 256
@@ -25,6 +26,7 @@ _LOCAL_CURRENCY_FORMATS = (5, 6, 7, 8, 41, 42, 43, 44)  # built in, but the file
 def read(path: Path) -> Workbook:
     data = contents(path, "xls")
     with parsing(path.name):
+        _refuse_endless_streams(path.name, data)
         try:
             book = xlrd.open_workbook(
                 file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=StringIO()
@@ -37,6 +39,21 @@ def read(path: Path) -> Workbook:
         # xlrd has no public way to these two without reading every sheet.
         hidden = [name for name, state in zip(names, book._sheet_visibility, strict=False) if state]
         return workbook_of(path.name, names, _Reader(book).sheet, _active(book), hidden)
+
+
+def _refuse_endless_streams(name: str, data: bytes) -> None:
+    """xlrd follows a small stream's chain of sectors until memory ends, should the chain be a loop."""
+    if not data.startswith(compdoc.SIGNATURE):
+        return
+    container = compdoc.CompDoc(data, logfile=StringIO())
+    for entry in container.dirlist:
+        if entry.name.lower() in ("workbook", "book") and entry.tot_size < container.min_size_std_stream:
+            sector, seen = entry.first_SID, set()
+            while sector >= 0:
+                if sector in seen:
+                    raise damaged(name, "its sectors form a loop")
+                seen.add(sector)
+                sector = container.SSAT[sector]
 
 
 def _active(book: Any) -> str:

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from struct import pack, unpack_from
 
+from ...core import limits
 from ...core.address import Area
 from ...core.sheet import PLAIN, Sheet, Style, Workbook
 from ...core.values import ErrorValue, Value
@@ -66,7 +67,7 @@ class _Reader:
         looks: dict[int, list[Style]] = {}
         merges, hidden, levels = [], set(), {}
         row, index = 1, -1
-        for kind, body in _records(self._package.read(self._parts[name])):
+        for kind, body in _records(self._package.read(self._parts[name], limits.UNPACKED_BYTES)):
             if kind in _NEXT_CELLS:
                 kind, body = kind - _NEXT_CELLS.start + _BLANK, pack("<I", index + 1) + body
             if kind in _CELLS:
@@ -121,7 +122,7 @@ class _Reader:
 
     def _linked_records(self, kind: str) -> Iterator[tuple[int, bytes]]:
         part = linked(self._links, kind)
-        return _records(self._package.read(part) if part else b"")
+        return _records(self._package.read(part, limits.TEXT_BYTES) if part else b"")
 
     @cached_property
     def _strings(self) -> list[str | Marked | None]:

@@ -13,7 +13,7 @@ from ...core.errors import InputError
 from ...core.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
 from .grid import Grid, LazyRows
 from .looks import Columns
-from .package import Element, Package, is_on, linked
+from .package import Element, Link, Package, is_on, linked
 from .source import contents, parsing, workbook_of
 from .xlsx_blocks import SheetXml, attributes
 from .xlsx_formulas import Formulas
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _CELL_STYLE = re.compile(rb'<c r="([A-Z]{1,3})\d+"(?:[^<>]*? s="(\d{1,9})")?')
 _COLUMNS = re.compile(rb"<col\s[^<>]*>")
 _MERGE = re.compile(rb"""<mergeCell\s[^<>]*?ref\s*=\s*["']([^"'<>]*)""")
+_CALCULATION_ID_OF_WRITERS = "124519"
 _ON = (b"1", b"true")
 
 
@@ -34,6 +35,20 @@ def read(path: Path) -> Workbook:
     data = contents(path, "xlsx")
     with parsing(path.name):
         return _Reader(path.name, data).workbook()
+
+
+def worksheet_parts(workbook: Element, links: dict[str, Link]) -> dict[str, str]:
+    """The part of each sheet of cells, by the sheet's name. Chart sheets and macro modules are left out."""
+    return {
+        sheet_name(sheet): link.part
+        for sheet in workbook.iter("{*}sheet")
+        for key, value in sheet.items()
+        if key.endswith("}id") and (link := links.get(value)) and link.kind == "worksheet"
+    }
+
+
+def sheet_name(sheet: Element) -> str:
+    return unescaped(sheet.get("name", "").replace("&", "&amp;"))
 
 
 class _Reader:
@@ -45,25 +60,19 @@ class _Reader:
         part = self._package.main_part("xl/workbook.xml")
         self._root = self._package.tree(part)
         self._links = self._package.links(part)
-        self._listed = list(self._root.iter("{*}sheet"))
-        # Chart sheets and macro modules are listed too, and hold no cells.
-        self._parts = {
-            _name(sheet): link.part
-            for sheet in self._listed
-            for key, value in sheet.items()
-            if key.endswith("}id") and (link := self._links.get(value)) and link.kind == "worksheet"
-        }
+        self._parts = worksheet_parts(self._root, self._links)
         self._from_1904 = is_on(self._setting("workbookPr", "date1904"))
 
     def workbook(self) -> Workbook:
-        names = [_name(sheet) for sheet in self._listed]
+        listed = list(self._root.iter("{*}sheet"))
+        names = [sheet_name(sheet) for sheet in listed]
         tab = self._setting("workbookView", "activeTab")
         active = names[int(tab)] if tab.isdecimal() and int(tab) < len(names) else ""
-        hidden = {_name(sheet) for sheet in self._listed if sheet.get("state", "visible") != "visible"}
+        hidden = {sheet_name(sheet) for sheet in listed if sheet.get("state", "visible") != "visible"}
         return workbook_of(self._package.name, list(self._parts), self._sheet, active, hidden)
 
     def _setting(self, tag: str, attribute: str) -> str:
-        return str(next(self._root.iter("{*}" + tag), {}).get(attribute, ""))
+        return next((element.get(attribute, "") for element in self._root.iter("{*}" + tag)), "")
 
     def _part(self, kind: str) -> str:
         return linked(self._links, kind) or f"xl/{kind}.xml"
@@ -81,6 +90,10 @@ class _Reader:
     def _calculation(self) -> "Calculation":
         from .calculation import Calculation
 
+        # The engine lays each sheet out in full, and ends the process when it runs out of memory.
+        cells = sum(SheetXml(self._package, part).rectangle() for part in self._parts.values())
+        what = "cells (empty ones included) to calculate formulas that were saved without their values"
+        limits.enforce(cells, limits.SHEET_CELLS, what)
         return Calculation(self._package.name, self._data, self._from_1904)
 
     def _sheet(self, name: str) -> Sheet:
@@ -90,8 +103,7 @@ class _Reader:
         styles = LazyRows(xml.block_of, lambda row: _row_styles(xml.row(row), self._styles))
         formulas = Formulas(name, xml)
         own = formulas.own_areas()
-        # XlsxWriter stores 0 for every formula, and asks Excel to calculate them on opening.
-        missing = formulas.uncalculated(zeros_too=is_on(self._setting("calcPr", "fullCalcOnLoad")))
+        missing = formulas.uncalculated(zeros_too=self._has_placeholders())
         if missing := sorted(set(missing) - set(own)):
             self._calculate(missing, grid, styles)
         grid.clear(own)
@@ -110,6 +122,11 @@ class _Reader:
             named_areas=[*self._tables(name, xml.tail), *self._defined_names.get(name, ())],
             **_columns(xml.head).fields(),
         )
+
+    def _has_placeholders(self) -> bool:
+        """XlsxWriter and its kin store 0 for every formula, and ask Excel to calculate them on opening."""
+        is_theirs = self._setting("calcPr", "calcId") == _CALCULATION_ID_OF_WRITERS
+        return is_theirs and is_on(self._setting("calcPr", "fullCalcOnLoad"))
 
     def _calculate(self, areas: list[Area], grid: Grid, styles: LazyRows[list[Style]]) -> None:
         grid.reserve(sum(area.size for area in areas))
@@ -143,10 +160,6 @@ class _Reader:
                     area = Area.parse(defined.text or "")
                     found.setdefault(area.sheet, []).append(NamedArea(name, area))
         return found
-
-
-def _name(sheet: Element) -> str:
-    return unescaped(sheet.get("name", "").replace("&", "&amp;"))
 
 
 def _row_styles(xml: bytes, styles: Styles) -> list[Style]:

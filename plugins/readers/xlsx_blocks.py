@@ -10,13 +10,14 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ...core import limits
-from ...core.address import column_letters, column_number
+from ...core.address import LAST_ROW, column_letters, column_number
 from .package import Package
 from .source import damaged
 
 BLOCK_BYTES = 1 << 20
 
 ROW = re.compile(rb'<row r="(\d{1,9})"([^<>]*)>')
+FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"(?![^<>]*/>)')
 _DATA_START = re.compile(rb"<([\w.-]{1,40}:)?sheetData\b[^<>]*>")
 _UNUSUAL_ROW = re.compile(rb'<row(?! r="[1-9])')
 _UNUSUAL_CELL = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9])[\s/>]')
@@ -74,8 +75,17 @@ class SheetXml:
             block = Block(xml)
             if block.numbers:
                 last_row = block.numbers[-1]
+                limits.enforce(last_row, LAST_ROW, f"rows on a sheet of {self._package.name}")
                 self.block_of.update(dict.fromkeys(block.numbers, block))
                 yield block
+
+    def rectangle(self) -> int:
+        """The number of cells from A1 to the last row and column that hold anything."""
+        height = width = 0
+        for block in self.blocks():
+            for letters, row in dict(FILLED_CELL.findall(block.xml)).items():
+                height, width = max(height, int(row)), max(width, column_number(letters.decode()))
+        return height * width
 
     def _cut(self) -> Iterator[bytes]:
         name = self._package.name
@@ -101,7 +111,9 @@ class SheetXml:
                     raise damaged(name, f"{self._part} is cut short")
                 end = buffer.find(data_end)
             yield buffer[:end]
-            self.tail = self._unprefixed(buffer[end:] + stream.read(limits.FILE_BYTES))
+            tail = buffer[end:] + stream.read(limits.PART_BYTES)
+            limits.enforce(len(tail), limits.PART_BYTES, f"bytes after a sheet's last row in {name}")
+            self.tail = self._unprefixed(tail)
 
     def _unprefixed(self, xml: bytes) -> bytes:
         if not self._prefix:

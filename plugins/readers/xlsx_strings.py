@@ -2,6 +2,7 @@
 
 import re
 
+from ...core import limits
 from .marks import raised
 from .package import Package
 
@@ -20,7 +21,7 @@ def shared_strings(package: Package, part: str) -> list[str]:
     """The XML of each shared string. Most are never asked for, so `text_of` reads them one by one."""
     if part not in package:
         return []
-    data = package.read(part)
+    data = package.read(part, limits.TEXT_BYTES)
     package.refuse_entities(data)
     xml = data.decode()
     if ":sst" in xml[:1000]:

@@ -21,7 +21,7 @@ from ...core.values import ErrorValue
 from .grid import Grid
 from .marks import Marked, label
 from .numbers import Kind, day_or_moment, figure
-from .xlsx_blocks import Block
+from .xlsx_blocks import FILLED_CELL, Block
 from .xlsx_strings import escaped, text_of
 
 _THREADS = 2
@@ -34,7 +34,6 @@ _SHARED = "\ue000"
 _AS_REFERENCE = b't="str"><v>' + _SHARED.encode()
 _SHARED_CELL = re.compile(rb't="s"[^<>]*(?<!/)>\s*(?:<f\b[^<>]*>[^<]*(?:</f>\s*)?)?<v\b[^<>]*(?<!/)>')
 _INLINE = re.compile(rb"<is>((?:[^<]++|<(?!/?is>))*+)</is>")
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"(?![^<>]*/>)')
 _EMPTY_CELL = re.compile(rb"<c [^<>]*/>")
 
 _FORMAT_IDS: dict[Kind, bytes] = {"figure": b"0", "date": b"22", "duration": b"46"}
@@ -169,7 +168,7 @@ def _listed(xml: bytes) -> tuple[bytes, list[tuple[int, int]]]:
         addresses.append((int(cell[2]), column_number(cell[1].decode())))
         return b'<c r="A%d"' % len(addresses)
 
-    return _FILLED_CELL.sub(move, _EMPTY_CELL.sub(b"", xml)), addresses
+    return FILLED_CELL.sub(move, _EMPTY_CELL.sub(b"", xml)), addresses
 
 
 def _with_plain_strings(xml: bytes) -> bytes:

@@ -42,7 +42,8 @@ def xlsx(path, rows, tail="", strings="", **parts):
     parts = {
         "workbook": f'<workbook xmlns="{MAIN}" xmlns:r="{LINKS}"><sheets>'
         '<sheet name="Data" sheetId="1" r:id="worksheet"/></sheets></workbook>',
-        "sheet": f'<worksheet xmlns="{MAIN}"><dimension ref="A1"/><sheetData>{rows}</sheetData>{tail}</worksheet>',
+        "sheet": f'<worksheet xmlns="{MAIN}"><dimension ref="A1"/>'
+        f"<sheetData>{rows}</sheetData>{tail}</worksheet>",
         "styles": f'<styleSheet xmlns="{MAIN}"><cellXfs><xf/><xf numFmtId="14"/></cellXfs></styleSheet>',
         "sharedStrings": f'<sst xmlns="{MAIN}">{strings}</sst>',
     } | parts

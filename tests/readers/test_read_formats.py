@@ -139,11 +139,13 @@ def test_ods_repeats_are_spelled_out_only_where_they_hold_values(tmp_path):
     five = '<table:table-cell office:value-type="float" office:value="5" table:number-columns-repeated="2"/>'
     rest = '<table:table-cell table:number-columns-repeated="16382"/>'
     rows = f'<table:table-row table:number-rows-repeated="2">{five}{rest}</table:table-row>'
-    rows += f'<table:table-row table:visibility="collapse" table:number-rows-repeated="1048574">{rest}</table:table-row>'
+    rows += '<table:table-row table:visibility="collapse" table:number-rows-repeated="1048574">'
+    rows += f"{rest}</table:table-row>"
     sheet = first_sheet(ods(tmp_path / "a.ods", rows))
     assert (sheet.rows, sheet.hidden_rows) == ({1: [5, 5], 2: [5, 5]}, set())
 
 
 def test_an_inserted_answer_in_an_ods_file_is_empty(tmp_path):
-    cell = f"""<table:table-cell table:formula='of:{tagged("=5")}' office:value-type="float" office:value="5"/>"""
+    five = 'office:value-type="float" office:value="5"'
+    cell = f"<table:table-cell table:formula='of:{tagged('=5')}' {five}/>"
     assert first_sheet(ods(tmp_path / "a.ods", f"<table:table-row>{cell}</table:table-row>")).rows == {}

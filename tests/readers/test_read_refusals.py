@@ -69,6 +69,24 @@ def test_a_cut_file_or_sheet_is_corrupt_and_never_half_read(tmp_path):
     assert "corrupt" in refusal(xlsx(path, '<row><c t="s"><v>9</v></c></row>'))
 
 
+def test_an_xls_file_whose_sectors_form_a_loop_is_refused(tmp_path):
+    def entry(name, kind, child, first, size):
+        spelled = f"{name}\0".encode("utf-16-le")
+        return struct.pack("<64sHBBiii36xii4x", spelled, len(spelled), kind, 1, -1, -1, child, first, size)
+
+    header = OLE[:24] + struct.pack("<5H10x9i", 62, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, 2, 1, -2, 0, 0)
+    chains = struct.pack("<4i", -3, -2, -2, -2)
+    directory = entry("Root Entry", 5, 1, 3, 512) + entry("Workbook", 2, -1, 0, 100)
+    sectors = [
+        header.ljust(512, b"\xff"),
+        chains.ljust(512, b"\xff"),
+        directory.ljust(512, b"\0"),
+        bytes(1024),
+    ]
+    (tmp_path / "a.xls").write_bytes(b"".join(sectors))
+    assert "form a loop" in refusal(tmp_path / "a.xls")
+
+
 def test_a_zip_bomb_is_refused_whether_or_not_it_admits_its_size(tmp_path):
     path = xlsx(tmp_path / "a.xlsx", " " * 25_000_000)
     assert "once unpacked" in refusal(path, LimitError)
@@ -129,7 +147,7 @@ def read_all_of(path):
     book = opened(path)
     for sheet in map(book.sheet, book.sheet_names):
         assert list(sheet.rows) == sorted(sheet.rows)
-        assert all(row > 0 and sheet.merge_at(row, column) != () for row, column, _ in sheet.filled())
+        assert all(sheet.anchor(row, column)[1:] == (row, column) for row, column, _ in sheet.filled())
         assert all(isinstance(sheet.text(row, column), str) for row, column, _ in sheet.filled())
         assert all(text.startswith("=") for row in sheet.formulas.values() for text in row.values())
         assert all(style.indent >= 0 for row in sheet.styles.values() for style in row)
@@ -139,7 +157,8 @@ def sample(path):
     if path.suffix == ".xlsb":
         return xlsb(path)
     if path.suffix == ".ods":
-        cells = '<table:table-cell table:number-columns-spanned="2"><text:p>a<text:s text:c="2"/></text:p></table:table-cell>'
+        cells = '<table:table-cell table:number-columns-spanned="2">'
+        cells += '<text:p>a<text:s text:c="2"/></text:p></table:table-cell>'
         cells += (
             '<table:table-cell table:formula="of:=[.A1]" office:value-type="time" office:time-value="PT1H"/>'
         )
@@ -151,8 +170,9 @@ def sample(path):
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "xlsb", "ods"])
-def test_random_damage_to_any_part_is_read_or_refused_in_our_own_words(tmp_path, suffix, rounds=400, seed=1):
-    draw, path, refused = random.Random(seed), tmp_path / f"a.{suffix}", 0
+def test_random_damage_to_any_part_is_read_or_refused_in_our_own_words(tmp_path, suffix):
+    rounds = 400
+    draw, path, refused = random.Random(1), tmp_path / f"a.{suffix}", 0
     parts = parts_of(sample(path))
     names = [name for name in parts if "docProps" not in name] + [n for n in parts if "sheet1" in n] * 6
     for _ in range(rounds):

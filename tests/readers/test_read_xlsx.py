@@ -10,6 +10,7 @@ from books import write_book
 from packages import LINKS, MAIN, first_sheet, opened, parts_of, xlsx, zipped
 
 from cellcite.core.address import Area
+from cellcite.core.errors import LimitError
 from cellcite.core.own import tagged
 from cellcite.core.sheet import NamedArea
 from cellcite.core.values import ErrorValue
@@ -21,7 +22,8 @@ ROWS = (
     '<row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" s="1"><v>45351</v></c></row>'
     '<row r="2" hidden="1"><c r="A2"><v>2</v></c><c r="B2"><f>A2*2</f><v>4</v></c></row>'
 )
-SHEET = f'<worksheet xmlns="{MAIN}"><sheetData>{ROWS}</sheetData><mergeCells><mergeCell ref="C1:D1"/></mergeCells></worksheet>'
+MERGES = '<mergeCells><mergeCell ref="C1:D1"/></mergeCells>'
+SHEET = f'<worksheet xmlns="{MAIN}"><sheetData>{ROWS}</sheetData>{MERGES}</worksheet>'
 SPELLINGS = {
     "plain": lambda xml: xml,
     "prefixed": lambda xml: re.sub(r"<(/?)", r"<\1x:", xml).replace("xmlns=", "xmlns:x="),
@@ -137,6 +139,20 @@ def test_formulas_saved_without_values_are_calculated(path, placeholder):
     parts["xl/worksheets/sheet1.xml"] = parts["xl/worksheets/sheet1.xml"].replace(b"<v>0</v>", placeholder)
     expected = [2.5, "2.5 kg", ErrorValue("#DIV/0!"), date(2024, 2, 29), True, 0]
     assert first_sheet(zipped(path, parts)).rows[1] == expected
+
+
+def test_dates_are_calculated_in_the_workbooks_own_date_system(path):
+    with xlsxwriter.Workbook(path, {"date_1904": True}) as book:
+        day = book.add_format({"num_format": "d mmm yyyy"})
+        (sheet := book.add_worksheet()).write_row("A1", [date(2024, 1, 1), "=A1+1"], day)
+        sheet.write("C1", "=YEAR(A1)")
+    assert first_sheet(path).rows[1] == [date(2024, 1, 1), date(2024, 1, 2), 2024]
+
+
+def test_a_sheet_too_spread_out_to_calculate_is_refused(path):
+    rows = '<row><c><f>1+1</f></c></row><row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'
+    with pytest.raises(LimitError, match="saved without their values"):
+        first_sheet(xlsx(path, rows))
 
 
 def test_our_own_answers_and_their_spills_are_empty(path):
