@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ...core.answer import Answer
 from ...core.errors import CellciteError
@@ -133,7 +133,7 @@ def _in_processes(files: list[list[Task]], jobs: int, processes: int, settings: 
 
     taken = multiprocessing.Value("q", 0)
     unanswered = {task.place: task for tasks in files for task in tasks}
-    running: dict[Any, tuple[multiprocessing.Process, int]] = {}
+    running: dict[Connection, tuple[multiprocessing.Process, int]] = {}
 
     def start(threads: int) -> None:
         receiver, sender = multiprocessing.Pipe(duplex=False)
@@ -147,9 +147,9 @@ def _in_processes(files: list[list[Task]], jobs: int, processes: int, settings: 
             start(len(range(number, jobs, processes)))
         restarts = len(files)
         while running:
-            for receiver in wait(list(running)):
+            for receiver in cast("list[Connection]", wait(list(running))):
                 try:
-                    result = receiver.recv()  # type: ignore[union-attr]
+                    result = receiver.recv()
                 except (EOFError, OSError):
                     process, threads = running.pop(receiver)
                     process.join()

@@ -80,7 +80,8 @@ def _worksheet(sheet: Sheet, number_of: Callable[[Style, type], int]) -> Iterato
             value_cell(
                 f"{column_letters(column)}{row}",
                 number_of(style, type(value)),
-                value + sheet.marks.get((row, column), "") if isinstance(value, str) else value,
+                value,
+                mark=sheet.marks.get((row, column), ""),
             )
             for column, (value, style) in enumerate(zip(values, styles, strict=False), 1)
             if value is not None

@@ -53,12 +53,16 @@ def section(parent: Element, tag: str, order: Sequence[str]) -> Element:
     return insert(parent, f"<{tag}/>", order[order.index(tag) + 1 :]) if found is None else found
 
 
-def value_cell(address: str, style: int, value: Value, from_1904: bool = False) -> str:
+def value_cell(address: str, style: int, value: Value, from_1904: bool = False, mark: str = "") -> str:
+    """Text is always text. `mark` is a superscript that follows it."""
     start = f'<c r="{address}" s="{style}"'
     if value is None or value == "":
         return start + "/>"
     if isinstance(value, str):
-        return f'{start} t="inlineStr"><is><t xml:space="preserve">{escaped(value)}</t></is></c>'
+        text = f'<t xml:space="preserve">{escaped(value)}</t>'
+        if mark:
+            text = f'<r>{text}</r><r><rPr><vertAlign val="superscript"/></rPr><t>{escaped(mark)}</t></r>'
+        return f'{start} t="inlineStr"><is>{text}</is></c>'
     kind, stored = _stored(value, from_1904)
     return f"{start}{kind}><v>{stored}</v></c>"
 

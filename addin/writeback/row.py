@@ -92,11 +92,12 @@ def _result(answer: Answer) -> Plain | datetime | time_of_day:
     value = answer.values[0] if answer.values else None
     if not isinstance(value, str):
         return value
-    if kind_of(answer.number_format) == "date":
-        with suppress(ValueError):
-            return time_of_day.fromisoformat(value) if value[2:3] == ":" else datetime.fromisoformat(value)
     if is_padded_id(answer.number_format) and value.isdecimal():
         return int(value)
+    with suppress(ValueError):
+        moment = time_of_day.fromisoformat(value) if value[2:3] == ":" else datetime.fromisoformat(value)
+        # A date that was typed as text stays that text.
+        return moment if kind_of(answer.number_format) == "date" else answer.text
     return _fitted(value)
 
 

@@ -189,6 +189,11 @@ def test_a_date_and_a_padded_id_are_cached_as_the_numbers_that_their_formulas_gi
     ]
 
 
+def test_a_date_typed_as_text_is_cached_as_that_text(tmp_path):
+    write(path := write_book(tmp_path / "a.xlsx", Sales=[["Item", "Due"], ["Tea", "27.05.2024"]]))
+    assert answers_in(path, values=True)[0][2] == "27.05.2024"
+
+
 def test_newer_functions_are_stored_with_their_prefix_but_not_inside_text(tmp_path):
     path = patched(sales(tmp_path), answer(formula='=IFNA(Sales!B2,"IFNA(")'))
     assert answers_in(path)[0][2] == '=_xlfn.IFNA(Sales!B2,"IFNA(")'
