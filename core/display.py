@@ -11,7 +11,7 @@ from .values import ErrorValue, Value
 _TOKEN = re.compile(r'"([^"]*)"?|\\(.)|\[\$([^\[\]-]*)[^\[\]]*\]|(\[[^\[\]]*\]|[_*].|General)|(.)', re.DOTALL)
 _GENERAL_DIGITS = 11
 _LONGEST_FORMAT = 255  # Excel's own limit
-_NO_PART_OF_A_UNIT = " \u00a0()+-−–:;,."
+_NO_PART_OF_A_UNIT = " \u00a0()+-−–;,."
 
 
 def shown(value: Value, number_format: str = "General") -> str:
@@ -43,6 +43,7 @@ def unit_of(number_format: str) -> str:
         return "%"
     if re.search("[dmyhs]", codes.lower()) or is_padded_id(number_format):
         return ""
+    literals = [literal for literal in literals if ":" not in literal]  # A caption, such as "Fuel cost: ".
     words = [word for literal in literals if (word := literal.strip(_NO_PART_OF_A_UNIT))]
     currency = next((word for word in words if any(unicodedata.category(c) == "Sc" for c in word)), "")
     if re.search(r"[0#?],+(?![0#?,])", codes):

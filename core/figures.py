@@ -111,7 +111,9 @@ def conventions_of(texts: Iterable[str], *, doubtful_marks: str = ".") -> Conven
         telling = []
     marks = Counter(map(_decimal_mark_shown_by, telling))
     commas, dots = marks[","], marks["."]
-    if commas or dots:
+    if commas > dots and open_marks[","] > commas * _CLEAR_MAJORITY:
+        commas, doubtful_marks = 0, ".,"  # Nor must one slip such as "88,06".
+    elif commas or dots:
         doubtful_marks = ".," if min(commas, dots) * _CLEAR_MAJORITY > max(commas, dots) else ""
     return Conventions(commas > dots, orders.pop() if len(orders) == 1 else None, doubtful_marks)
 

@@ -44,6 +44,7 @@ def test_a_value_is_shown_under_its_format(value, number_format, text):
         ("0\\ \\k\\m", "km"),
         ('General" days"', "days"),
         ('$0.0,,"M"', "$"),
+        ('"Load: "0" t"', "t"),
         *[
             (none, "")
             for none in ("General", '0,"K"', '0;"minus "0', '[$-409]d "of" mmm', "[Red]0_)", '"INV-"0000')
