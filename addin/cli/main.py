@@ -1,6 +1,8 @@
 """The `cellcite` command: finds the subcommand, runs it, and turns every failure into one line."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -31,6 +33,7 @@ COMMANDS = {
 # What a shell reports for a process ended by SIGINT and by SIGPIPE.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Parser(argparse.ArgumentParser):
@@ -42,8 +45,8 @@ class Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and give its exit code."""
-    # Cellcite multiplies no large matrices, and starting a thread for each core costs more than an answer.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if argv is None:
+        _tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -62,6 +65,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain(cause_of(error))
         return ERROR
     return code
+
+
+def _tune_process() -> None:
+    # Cellcite multiplies no large matrices, and starting a thread for each core costs more than an answer.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and sheets make many objects and little garbage, and on the way out none needs collecting.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _dispatch(words: list[str]) -> int:

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import count
 
 from ...plugins.readers.package import Element, is_on, linked
-from ...plugins.readers.xlsx_strings import shared_strings, unescaped
+from ...plugins.readers.xlsx import sheet_name, worksheet_parts
+from ...plugins.readers.xlsx_strings import shared_strings
 from . import styles
 from .markup import MAIN, RELATIONS, append, escaped
 from .parts import Parts
@@ -27,12 +28,8 @@ class Draft:
         self._links = self.parts.links(self._part)
         self._namespace = self._root.nsmap.get(self._root.prefix, MAIN)
         self._relations = RELATIONS if self._namespace == MAIN else _STRICT_RELATIONS
-        self.sheets = {
-            _name(sheet): Worksheet(self.parts, link.part)
-            for sheet in self._root.iter("{*}sheet")
-            for key, value in sheet.items()
-            if key.endswith("}id") and (link := self._links.get(value)) and link.kind == "worksheet"
-        }
+        listed = worksheet_parts(self._root, self._links)
+        self.sheets = {name: Worksheet(self.parts, part) for name, part in listed.items()}
         self.from_1904 = is_on(self._settings("workbookPr").get("date1904"))
         self.structure_is_locked = is_on(self._settings("workbookProtection").get("lockStructure"))
         self.has_password_to_modify = bool(
@@ -63,7 +60,7 @@ class Draft:
 
     def has_sheet(self, name: str) -> bool:
         """Whether a sheet or a chart has this name, which Excel compares without case."""
-        return any(_name(sheet).casefold() == name.casefold() for sheet in self._root.iter("{*}sheet"))
+        return any(sheet_name(sheet).casefold() == name.casefold() for sheet in self._root.iter("{*}sheet"))
 
     def add_sheet(self, name: str, content: Element | bytes, hidden: bool = False) -> None:
         """Put a worksheet last, where it shifts no sheet's number."""
@@ -104,7 +101,3 @@ class Draft:
 
 def _numbered(pattern: str) -> Iterator[str]:
     return map(pattern.format, count(1))
-
-
-def _name(sheet: Element) -> str:
-    return unescaped(sheet.get("name", "").replace("&", "&amp;"))
