@@ -42,7 +42,9 @@ def questions(tmp_path_factory):
     for question in questions:
         places = [cell.rpartition("!") for cell in question.get("cells", [])]
         sheets = book(question["file"])
-        question["cited"] = [plain(sheets[sheet.strip("'")][cell].value) for sheet, _, cell in places]
+        question["cited"] = [
+            plain(sheets[sheet.strip("'").replace("''", "'")][cell].value) for sheet, _, cell in places
+        ]
     return questions
 
 

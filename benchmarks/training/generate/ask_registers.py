@@ -1,6 +1,7 @@
 """Questions about a register: the slots of their templates."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from .conditions import Condition, fixed, stated
 from .drafts import Draft, Found, reduced, require
@@ -44,6 +45,8 @@ class RegisterDraft(Draft):
     def _column(self, name: str) -> Column:
         if name == "KEY":
             column = self.choose(self.table.keys[:1])
+        elif name == "MONTH":
+            column = self._months(self._column("EVENT"))
         elif name in CLASSES:
             column = self.choose([c for c in self._unused() if CLASSES[name](c)])
         else:
@@ -51,6 +54,12 @@ class RegisterDraft(Draft):
         if not column.shown:
             self.lacks("absent column")
         return column
+
+    def _months(self, dates: Column) -> Column:
+        """The months of one year's dates, as a column that has no cells of its own."""
+        require(not dates.gappy and len({day.year for day in dates.values}) == 1)
+        months = self.voice.listed("months")
+        return replace(dates, values=[months[day.month - 1] for day in dates.values], cells={})
 
     def _unused(self) -> list[Column]:
         used = [column.key for column in self.arguments + [c.column for c in self.conditions]]
@@ -132,12 +141,15 @@ class RegisterDraft(Draft):
             self, self.table, self.arguments[0], self.voice.rng.randrange(self.table.size), plain=True
         )
         require(not any(side.records & other.records for other in self.sides))
+        if self.arguments[0].kind == "days":
+            require(len(side.records) == 1 and all(min(o.records) < min(side.records) for o in self.sides))
         self.sides.append(side)
-        return side.bare
+        return side.bare.removeprefix("on ") if self.arguments[0].kind == "days" else side.bare
 
     def _claim(self) -> str:
         record = self.record if self.voice.chance(0.4) else self.voice.rng.randrange(self.table.size)
         self.sides.append(stated(self, self.table, self.arguments[0], record, plain=True))
+        require(self.sides[0].records)  # of a value that nothing has, "no" is as right as "not sure"
         return self.sides[0].bare if self.arguments[0].figure or self.sides[0].leads else self.sides[0].clause
 
     def _bound(self) -> str:

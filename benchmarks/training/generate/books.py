@@ -116,6 +116,7 @@ def _draw_registers(sections: Sections, page: Page, title: list[str], voice: Voi
         subjects, title = [Subject(form, {}, voice.sections["form"])], []
     if "columns" in sections:
         register = make_register(sections["table"], sections["columns"], voice, look)
-        pages = draw_register(register, page, title, voice)
+        used = draw_register(register, page, title, voice)
+        pages = [page, *used] if subjects and used[0] is not page else used
         subjects.append(Subject(register, sections.get("questions", {}), voice.sections["register"]))
     return Drawn(subjects, pages)

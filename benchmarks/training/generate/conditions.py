@@ -65,11 +65,11 @@ def stated(draft: Draft, register: Register, column: Column, record: int, plain:
         clause = voice.fill(column.wheres, bare) if own else voice.say("bounded", name, bare)
         return Condition(column, where(column, test), bare if plain else f"{name} {bare}", clause)
     if isinstance(value, date):
-        bare, test = _period(draft, column, value, plain)
+        bare, within = _period(draft, column, value, plain)
         dates = [other for other in register.columns.values() if other.kind in DATES]
         implied = (column is dates[0] and not column.source and voice.chance(0.6)) or not column.wheres
         clause = bare if implied else voice.fill(column.wheres, bare)
-        return Condition(column, where(column, test), bare if plain else clause, clause)
+        return Condition(column, where(column, within), bare if plain else clause, clause)
     if column.kind == "text" and not plain:
         word = draft.choose(
             [word for word in value.label.lower().split() if len(word) > 4 and word.isalpha()]

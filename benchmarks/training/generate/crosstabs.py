@@ -85,10 +85,11 @@ def make_crosstab(about: Section, lines: Section, voice: Voice, look: Look) -> C
         shorten(axis, 6 if axis.kind == "months" else 4)
     unused = [axis for axis in axes.values() if axis.kind == "parts" and axis.wheres]
     table = Crosstab(about, rows, columns, blocks, unused, look, voice.terms(about.get("entries", ""), 6))
+    figures = [table.figure((member,)) for axis in table.axes for member in axis.members]
     for axis in table.axes:
         if axis.kind in TIMES and table.within_a_year and voice.chance(0.35):
             add_year(axis, look.year, as_dates=axis not in blocks and voice.chance(0.5))
-        if not table.entries:
+        if not table.entries and (axis.kind not in TIMES or any(figure.flows for figure in figures)):
             add_total(axis, voice, stated=voice.chance(0.25 if axis in blocks else 0.55))
     _fill(table, voice)
     return table
