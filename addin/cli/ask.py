@@ -20,7 +20,7 @@ UNSURE = 1
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", type=Path, help="a workbook: .xlsx, .xlsm, .xls, .xlsb, .ods, .csv or .tsv")
-    add("question", metavar="QUESTION", nargs="*", help="leave it out to ask one question after another")
+    add("question", metavar="QUESTION", nargs="*", default=[], help="leave it out to ask one after another")
     add("--sheet", metavar="NAME", help="search only this sheet")
     add("--json", action="store_true", help="print the answer as one line of JSON")
     add("--write", action="store_true", help="add the answer to an Answers sheet and highlight its sources")

@@ -32,6 +32,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     settings = settings_from(args)
     registry = load_plugins(settings)
+    # A mistyped name is one error now, not one on every line.
+    registry.get("builders", settings.builder)
+    registry.get("reasoners", settings.reasoner)
     source = Path(args.questions)
     tasks, refused = _read(
         sys.stdin.buffer.read() if args.questions == "-" else _bytes_of(source), source.parent

@@ -109,7 +109,7 @@ class Conversation:
         plan = answer.candidates[number - 1].plan or ""
         self._show(self.book.run(plan, answer.question))
         corrections.remember(answer.question, plan, self.book.tree)
-        _say("Remembered for this question; :forget undoes that.")
+        _say(f'Remembered for "{answer.question}"; :forget undoes that.')
 
     def _show(self, answer: Answer) -> None:
         self.last = answer

@@ -8,7 +8,7 @@ from ..terminal.text import printable
 ERROR = 2
 
 
-def cause_of(error: Exception) -> str:
+def cause_of(error: BaseException) -> str:
     """One line for any exception."""
     if isinstance(error, CellciteError):
         return str(error)

@@ -39,6 +39,14 @@ OBJECTS_BETWEEN_COLLECTIONS = 100_000
 class Parser(argparse.ArgumentParser):
     """Reports a wrong command line in one line, like any other error."""
 
+    def read(self, words: list[str]) -> argparse.Namespace:
+        """Options may stand between FILE and QUESTION, which argparse allows only without subcommands."""
+        args, left_over = self.parse_known_args(words)
+        if not left_over:
+            return args
+        nested = any(action.nargs == argparse.PARSER for action in self._actions)
+        return self.parse_args(words) if nested else self.parse_intermixed_args(words)
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message[:1].upper()}{message[1:]}. See `{self.prog} --help`.")
 
@@ -84,10 +92,7 @@ def _dispatch(words: list[str]) -> int:
     parser = Parser(prog=f"cellcite {name}", description=f"{summary}.", allow_abbrev=False)
     parser.set_defaults(command=name)
     module.configure(parser)
-    # Options may stand between FILE and QUESTION, which argparse allows only without subcommands.
-    nested = any(action.nargs == argparse.PARSER for action in parser._actions)
-    parse = parser.parse_args if nested or "--" in words else parser.parse_intermixed_args
-    code: int = module.run(parse(words[1:]))
+    code: int = module.run(parser.read(words[1:]))
     return code
 
 

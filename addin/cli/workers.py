@@ -91,7 +91,7 @@ def _answer(task: Task, opened: Callable[[], Book], cancelled: Event) -> Result:
         book = opened()
         answer = book.ask(task.question, task.sheet, run=book.start(cancelled=cancelled))
         return _result(task.place, task.id, answer)
-    except Exception as error:  # noqa: BLE001 - the other questions go on
+    except BaseException as error:  # noqa: BLE001 - even a plugin's sys.exit() must leave a line
         return failed(task.place, task.id, cause_of(error))
 
 

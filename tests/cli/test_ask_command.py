@@ -128,6 +128,7 @@ def test_thousands_of_scattered_sources_fit_on_one_screen(cli, tmp_path):
         (["clear", "corrupt.xlsx"], "corrupt"),
         (["clear", "gone.csv"], "no such file"),
         (["batch", "gone.jsonl"], "No such file"),
+        (["batch", "q.jsonl", "--builder", "psychic"], "no builder"),
         (["batch", "q.jsonl", "--jobs", "0"], "above 0"),
         (["tidy", "sales.csv", "-o", "sales.csv"], "would replace"),
         (["aks"], "no command"),
@@ -142,6 +143,14 @@ def test_a_failure_is_one_line_with_its_cause_and_exit_2(cli, sales, monkeypatch
     result = cli(*words)
     assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
     assert cause in result.err
+
+
+@pytest.mark.parametrize(
+    "words", ['FILE --json -- -1*"B2"', '--json -- FILE -1*"B2"', 'FILE "B2" --json * -1']
+)
+def test_options_may_stand_anywhere_and_a_question_needs_no_quotes(cli, sales, words):
+    result = cli("ask", *(sales if word == "FILE" else word for word in words.split()))
+    assert json.loads(result.out)["values"] == [-10]
 
 
 def test_ctrl_c_ends_quietly(cli, sales):
