@@ -103,7 +103,9 @@ def _kind_of(data: bytes) -> str:
     """A key of `_KINDS`, "encrypted", the name of something that we do not read, or "" if unknown."""
     start = data[:_SNIFFED_BYTES]
     if start.startswith(b"PK\x03\x04"):
-        directory = data[max(0, data.find(b"PK\x01\x02", max(0, len(data) - 2_000_000))) :]
+        # Only the zip's own directory: an embedded workbook may be stored with its names in plain sight.
+        end = data.rfind(b"PK\x05\x06")
+        directory = data[int.from_bytes(data[end + 16 : end + 20], "little") : end] if end > 0 else b""
         names = {b"xl/workbook.xml": "xlsx", b"xl/workbook.bin": "xlsb", b"META-INF/manifest.xml": "ods"}
         names |= {b"word/document.xml": "a Word document", b"ppt/presentation.xml": "a presentation"}
         return next((kind for name, kind in names.items() if name in directory), "")

@@ -3,6 +3,7 @@
 import random
 import struct
 from datetime import date
+from zipfile import ZipFile
 
 import pytest
 from books import write_book
@@ -55,6 +56,12 @@ def test_a_file_that_is_not_what_its_name_says_is_told_what_it_is(tmp_path, name
 @pytest.mark.parametrize("suffix", SUFFIXES[1:])
 def test_an_xlsx_under_another_suffix_is_recognised(tmp_path, suffix):
     assert "rename it to end in .xlsx" in refusal(xlsx(tmp_path / f"a.{suffix}", ONE))
+
+
+def test_an_embedded_workbook_is_not_taken_for_the_file(tmp_path):
+    with ZipFile(path := xlsb(tmp_path / "a.xlsb"), "a") as package:
+        package.write(xlsx(tmp_path / "inner.xlsx", ONE), "xl/embeddings/inner.xlsx")
+    assert first_sheet(path).value(1, 1) == "Region"
 
 
 def test_a_password_protected_ods_is_named_as_such(tmp_path):
