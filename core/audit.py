@@ -19,7 +19,7 @@ from .tree import Leaf, Path, Table, Tree
 
 LEAST_COVERAGE = 0.8
 LEAST_INTEGRITY = 0.6
-MOST_AFFECTED = 0.25  # the share of a sheet's values that one kind of fault may touch
+MOST_AFFECTED = 0.2  # the share of a sheet's values that one kind of fault may touch
 
 _CELLS_SAMPLED = 6_000  # of each table, and of the sheet
 _CELLS_LISTED = 20

@@ -18,7 +18,8 @@ _NOT_SUMMED = re.compile(
     r"balance|errors?|interval|distinct|unique|min|max|yield|factor|coefficient)\b|[率均]|单价|余额",
     re.IGNORECASE,
 )
-_COARSE_ROUNDING = 0.005  # the share of a total that rounding to tens or thousands may explain
+_COARSE_ROUNDING = 0.003  # the share of a total that rounding to tens or thousands may explain
+_SLIGHT = 0.005  # a miss that is no news in a table whose other totals miss too
 _CELLS_NAMED = 3
 _LINES_COMPARED = 12  # of a total's other figures, to see whether it is meant as a sum
 
@@ -116,11 +117,12 @@ class StatedSum:
 
     @cached_property
     def allowance(self) -> float:
-        """What rounding explains."""
+        """What rounding explains. The total may be rounded more coarsely than its parts, or all to tens."""
         stated, count = self.stated or 0.0, len(self.parts)
-        step = step_of([stated, *self.parts.values()])
-        coarse = min(slack(step, 2 * count), _COARSE_ROUNDING * abs(stated))
-        return max(slack(min(step, 1), count, wide=True), coarse, 1e-9 * abs(stated))
+        step, own = step_of(self.parts.values()), step_of([stated])
+        fine = slack(step, count, wide=True) + (own / 2 if own > step else 0)
+        coarse = slack(step_of([stated, *self.parts.values()], coarsest=1000), 2 * count)
+        return max(fine, min(coarse, _COARSE_ROUNDING * abs(stated)), 1e-9 * abs(stated))
 
     @property
     def matches(self) -> bool | None:
@@ -196,16 +198,29 @@ def _typed_problem(total: StatedSum, stated: float) -> Problem | None:
         return None
     figures = total.parts.values()
     is_between = min(figures) <= stated <= max(figures) and min(figures) * max(figures) >= 0
-    if is_between or _is_of_rates(total):
+    if is_between or _is_of_rates(total) or _holds_otherwise(total):
         return None
     others = [one for one in total.siblings() if one.matches is not None and not _is_of_rates(one)]
     left_out = _left_out(total, stated, others)
     if left_out:
         return _report(total, "skips", f"seems to leave out {_named(total, left_out)}", left_out)
+    is_slight = abs(stated - total.added) < _SLIGHT * abs(stated)
+    if is_slight and any(abs((one.stated or 0) - one.added) > 1e-6 for one in others):
+        return None  # figures that were estimated one by one
     agreeing = sum(bool(one.matches) for one in others)
     if 2 * agreeing < len(others) or _never_adds(total):
         return None  # the parts are not all there is, or overlap
     return _report(total, "differs", "does not match its parts")
+
+
+def _holds_otherwise(total: StatedSum) -> bool:
+    """Whether a cell is right as a total the other way, as a closing balance is, or spans several columns."""
+    cell = total.cell(total.line)
+    merge = total.table.sheet.merge_at(cell.row, cell.column)
+    if merge and sum(column in merge.columns for column in total.table.columns.lines) > 1:
+        return True
+    crosswise = StatedSum(total.table, not total.down, total.across, total.line)
+    return total.across in total.other_axis.totals and bool(crosswise.matches)
 
 
 def _hides_figures(total: StatedSum) -> bool:

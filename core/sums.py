@@ -8,6 +8,7 @@ from .address import column_number
 
 Figures = Sequence[float | None]  # one line's figures, in the same order for every line
 
+_STEPS = (1000, 100, 10, 5, 1, 0.1, 0.01, 0.001, 0.0001)
 _STRING = re.compile(r'"[^"]*"')
 _REFERENCE = r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?"
 _REFERENCES = re.compile(rf"(?<![\w.]){_REFERENCE}(?![\w(])")
@@ -15,17 +16,22 @@ _ADDING = re.compile(r"(?:SUM\(|SUBTOTAL\((?:10)?9,|AGGREGATE\(9,\d,|[@+,() ])+"
 _SUMMARY = re.compile(r"(?:SUM\(|AVERAGE\(|MEDIAN\(|MIN\(|MAX\(|SUBTOTAL\(\d+,|ROUND\(|,\d\)|[-@+,() ])+")
 
 
-def step_of(figures: Iterable[float | None]) -> float:
-    """The unit that figures were rounded to: 0.1 for 4.5 and 12, 10 for 250 and 1,980."""
+def step_of(figures: Iterable[float | None], coarsest: float = 1) -> float:
+    """The unit that figures seem rounded to, up to `coarsest`: 0.1 for 4.5 and 12."""
     known = [figure for figure in figures if figure]
-    for step in (1000, 100, 10, 5, 1, 0.1, 0.01, 0.001, 0.0001):
-        if (step <= 1 or len(known) > 5) and all(abs(f / step - round(f / step)) < 1e-6 for f in known):
+    for step in _STEPS:
+        if step <= coarsest and all(abs(figure / step % 1 - 0.5) > 0.499999 for figure in known):
             return step
     return 1e-6
 
 
+def line_step(figures: Figures) -> float:
+    """The same for a whole line, which if it has enough figures may show rounding to tens or more."""
+    return step_of(figures, 1000 if sum(map(bool, figures)) > 5 else 1)
+
+
 def slack(step: float, count: int, *, wide: bool = False) -> float:
-    """How far rounding may plausibly move a sum of `count` figures; if `wide`, how far it hardly ever does."""
+    """How far rounding may move a sum of `count` figures: plausibly, or if `wide` at the outside."""
     return step * min((count + 1) / 2, 0.4 + (1.1 if wide else 0.75) * sqrt(count)) + 1e-9
 
 

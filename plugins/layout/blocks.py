@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ...core.values import folded
-from .forms import form_end, is_closing_pair, opens_form
+from .forms import form_end, is_closing_pair, opens_form, prompts_above
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
 from .heads import LOOKAHEAD, header_end, heads_columns, labels_over_figures, says_nothing, spans_columns
 from .units import is_unit
@@ -77,6 +78,8 @@ def _block_at(grid: Grid, rows: list[Row], at: int) -> Block | None:
             return _list_at(grid, rows, at)
     elif _is_footnote(grid, row) or set(row.cells.values()) == {MARK}:
         return None
+    elif prompts_above(grid, rows, at):
+        return Block([row], [rows[at + 1]])
     elif opens_form(grid, rows, at):
         return Block([], rows[at : form_end(grid, rows, at)], is_form=True)
     elif _is_heading(grid, rows, at):
@@ -137,39 +140,45 @@ def _is_heading(grid: Grid, rows: list[Row], at: int) -> bool:
         return len(after) > 1 and not all(other.first in row.cells for other in after)
     following = rows[at + wide]
     is_apart = wide > 1 or grid.gap(row, following) > 0
-    if opens_form(grid, rows, at + wide):
+    if opens_form(grid, rows, at + wide) and not following.held:
         return is_apart and bool(following.cells.keys() - row.cells.keys())
-    is_header = FIGURE not in following.cells.values() and len(following.cells) > len(row.cells) + 1
-    if not is_header or following.held or row.first > following.first:
+    if FIGURE in following.cells.values():
         return False
-    return is_apart or (all(grid.reach(row, c) == c for c in row.cells) and row.last == following.last)
+    is_spanning = any(grid.reach(row, column) > column for column in list(row.cells)[1:])
+    if len(row.cells) == 2 and is_unit(grid.text(row, row.last)) and not is_spanning:
+        return len(following.cells) > 2 and row.first not in following.cells
+    widest = max(len(other.cells) for other in after[wide - 1 :]) if is_apart else len(following.cells)
+    if widest <= len(row.cells) + 1 or (row.first > following.first and (is_spanning or not is_apart)):
+        return False
+    return is_apart or (not following.held and not is_spanning and row.last == following.last)
 
 
 def _list_at(grid: Grid, rows: list[Row], at: int) -> Block | None:
     """A table of one column."""
-    first = rows[at]
+    first, column = rows[at], rows[at].first
+    if first.cells[column] is not FIGURE and _is_remark(grid.text(first, column)):
+        return None
     end = at + 1
-    while end < len(rows) and rows[end].is_lone and rows[end].first == first.first:
-        if grid.gap(rows[end - 1], rows[end]) > (rows[end].cells[first.first] is FIGURE):
+    while end < len(rows) and rows[end].is_lone and rows[end].first == column:
+        if grid.gap(rows[end - 1], rows[end]) > (rows[end].cells[column] is FIGURE):
             break
-        if end - at < LOOKAHEAD and len(grid.text(rows[end], first.first)) > _LONGEST_ITEM:
+        if at and end - at < LOOKAHEAD and len(grid.text(rows[end], column)) > _LONGEST_ITEM:
             return None
         end += 1
+    kinds = [row.cells[column] for row in rows[at : min(end, at + 3)]]
     items = rows[at + 1 : end]
-    if first.cells[first.first] is FIGURE:
-        return Block([], rows[at:end])
-    if not items or is_note(grid.text(first, first.first)) or mark_of(grid.text(first, first.first)):
-        return None
-    if items[0].cells[first.first] is FIGURE:
-        return Block([first], items)
-    is_last = end == len(rows)
-    if len(items) > 1 and items[1].cells[first.first] is FIGURE:
-        return None
-    if len(items) >= LOOKAHEAD or (
-        len(items) >= 2 and is_last and (at == 0 or grid.look(first, first.first)[0])
-    ):
-        return Block([first], items)
-    return None
+    if FIGURE in kinds:
+        header = rows[at : at + kinds.index(FIGURE)]
+        return Block(header, rows[at + len(header) : end]) if len(header) < 2 else None
+    is_all = at == 0 and end == len(rows)
+    is_short = all(len(grid.text(row, column)) <= _LONGEST_ITEM for row in items[:LOOKAHEAD])
+    is_headed = end == len(rows) and (grid.look(first, column)[0] or (rows[0].is_lone and at == 1))
+    is_list = is_all or (is_short and (len(items) >= LOOKAHEAD or is_headed))
+    return Block([first], items) if is_list and len(items) > 1 else None
+
+
+def _is_remark(text: str) -> bool:
+    return is_note(text) or bool(mark_of(text))
 
 
 def _body_end(grid: Grid, rows: list[Row], header: list[Row], start: int) -> int:
@@ -181,6 +190,8 @@ def _body_end(grid: Grid, rows: list[Row], header: list[Row], start: int) -> int
             if at == end and _is_empty_record(grid, row, rows[at - 1], records):
                 end += 1
             continue
+        if at > start and grid.gap(rows[at - 1], row) and prompts_above(grid, rows, at):
+            break
         if records and _ends_table(grid, rows, at, header, records):
             break
         records.append(row)
@@ -193,7 +204,7 @@ def _is_empty_record(grid: Grid, row: Row, above: Row, records: list[Row]) -> bo
     if not records or grid.gap(above, row) or row.first not in records[-1].cells:
         return False
     text = grid.text(row, row.first)
-    if len(text) > _LONGEST_ITEM or is_note(text) or mark_of(text) or ":" in text or "：" in text:
+    if len(text) > _LONGEST_ITEM or _is_remark(text) or ":" in text or "：" in text:
         return False
     if claim_of(text) is Claim.TOTAL:
         return True
@@ -218,7 +229,12 @@ def _ends_table(grid: Grid, rows: list[Row], at: int, header: list[Row], records
     row, above = rows[at], rows[at - 1]
     gap = grid.gap(above, row)
     is_titled = above is not records[-1]
-    if not gap and not is_titled and row.cells == above.cells and FIGURE in row.cells.values():
+    if (
+        not is_titled
+        and row.cells == above.cells
+        and FIGURE in row.cells.values()
+        and (not gap or len(row.cells) > 2)
+    ):
         return False
     if repeats_header(grid, row, header):
         return is_titled or row.left > records[-1].left
@@ -312,6 +328,15 @@ def _could_head(grid: Grid, row: Row, after: list[Row]) -> bool:
     """Whether a row has enough different labels for the columns under it."""
     below = next((other for other in after if not other.is_lone), row)
     width = sum(grid.reach(row, column) - column + 1 for column in row.cells)
+    years = sorted(
+        {grid.figure(row.number, column) or 0 for column, kind in row.cells.items() if kind is YEAR}
+    )
+    if (
+        len(row.cells) <= len(years) + 1
+        and len({b - a for a, b in pairwise(years)}) > 1
+        and grid.emphasis(row) == UNMARKED
+    ):
+        return False  # amounts that happen to lie near 2000
     if FIGURE in below.cells.values() and 2 * width < len(below.cells):
         return False
     is_section = (

@@ -36,7 +36,7 @@ def _prose(grid: Grid, lines: list[Row]) -> Table:
     """A sheet of nothing but text, as a list of its lines under the first."""
     title = lines[0] if len(lines) > 1 else None
     body = lines[1:] or lines
-    rows = Axis(tuple(sorted({line.number for line in body})))
+    rows = Axis(grid.lines(sorted({line.number for line in body})))
     columns = Axis(tuple(sorted({column for line in body for column in line.cells})))
     titles = tuple(grid.header(title.number, column) for column in title.cells) if title else ()
     return Table(grid.sheet, rows, columns, "records", titles)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from ...core.sums import Figures, agreement, operands, step_of
+from ...core.sums import Figures, agreement, line_step, operands
 from ...core.tree import Path, Total
 from .grid import Grid
 from .words import Claim, bare, claim_of, is_change, is_period
@@ -30,7 +30,7 @@ class _Finder:
         self.columns = columns
         self.names = {column: tuple(header.label for header in paths.get(column, ())) for column in columns}
         self.figures: dict[int, Figures] = {c: [grid.figure(row, c) for row in rows] for c in columns}
-        self.steps = [step_of(figures) for figures in zip(*self.figures.values(), strict=True)]
+        self.steps = [line_step(figures) for figures in zip(*self.figures.values(), strict=True)]
         counts = Counter(label for name in self.names.values() for label in set(name))
         self.shared = {label for label, count in counts.items() if 3 * count >= 2 * len(columns)}
         self.found: dict[int, Total] = {}

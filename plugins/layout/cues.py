@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.sums import slack, step_of
+from ...core.sums import line_step, slack
 from ...core.values import folded
 from .grid import Grid
 from .outline import Entry, Role
@@ -51,7 +51,7 @@ class Cues:
         self.lexicon = lexicon
         sampled = columns[:: max(1, len(columns) // _COLUMNS_COMPARED)][:_COLUMNS_COMPARED]
         figures = [[grid.figure(entry.row.number, column) for column in sampled] for entry in rows]
-        self.steps = np.array([step_of(column) for column in zip(*figures, strict=True)])
+        self.steps = np.array([line_step(column) for column in zip(*figures, strict=True)])
         self.figures = np.array(figures, np.float64)
         self.labels = [folded(entry.label) for entry in rows]
         self.terms = [terms_of(entry) for entry in rows]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...core.address import Cell
 from ...core.tree import Axis, Path, Table
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
 from .heads import LOOKAHEAD, labels_over_figures
@@ -51,7 +52,7 @@ def pairs_of(grid: Grid, row: Row) -> list[Pair]:
 
 
 def _around_colon(row: Row, texts: dict[int, str]) -> Pair | None:
-    """A data sheet's line: perhaps a number, the label, perhaps a unit, a colon, the value, perhaps a unit."""
+    """A data sheet's line: label, colon and value, perhaps with a number and a unit."""
     colon = next(column for column, text in texts.items() if text in _COLONS)
     before = [column for column, kind in row.cells.items() if column < colon and kind is TEXT]
     after = [column for column in row.cells if column > colon]
@@ -71,6 +72,26 @@ def _is_side_title(grid: Grid, row: Row, columns: list[int]) -> bool:
 
 def _is_trailing_unit(text: str, is_last: bool) -> bool:
     return is_unit(text) or (is_last and len(text) <= _LONGEST_UNIT and text.isalpha())
+
+
+def prompts_above(grid: Grid, rows: list[Row], at: int) -> bool:
+    """Whether a row of prompts has its one row of values under it."""
+    row, below = rows[at], rows[at + 1 : at + 3]
+    if not below or set(row.cells.values()) != {TEXT} or not below[0].cells.keys() <= row.cells.keys():
+        return False
+    prompts = sum(is_prompt(grid.text(row, column)) for column in row.cells)
+    is_single = (
+        len(below) == 1
+        or below[1].is_lone
+        or grid.gap(*below) > 0
+        or is_prompt(grid.text(below[1], below[1].first))
+    )
+    return (
+        prompts > 1
+        and 2 * prompts > len(row.cells)
+        and is_single
+        and not is_prompt(grid.text(below[0], below[0].first))
+    )
 
 
 def opens_form(grid: Grid, rows: list[Row], at: int, *, surely: bool = False) -> bool:
@@ -243,21 +264,45 @@ def _is_near_end(rows: list[Row], at: int) -> bool:
 
 def form_tables(grid: Grid, rows: list[Row]) -> Iterator[Table]:
     """A table for each column of values."""
-    places: dict[tuple[int, int], dict[int, Path]] = {}
-    units: dict[tuple[int, int], dict[int, str]] = {}
     opening = pairs_of(grid, rows[0])
-    for row in rows:
-        pairs = _pairs_like(grid, row, opening)
-        sides = [grid.header(merge.top, column) for column, merge in row.held.items() if column < row.first]
-        if pairs[0].label > row.first and row.cells[row.first] is TEXT:
-            sides.append(grid.header(row.number, row.first))
-        sides = [side for side in sides if len(side.label) <= _LONGEST_SIDE_TITLE]
-        for label, value, unit in pairs:
-            if value:
-                header = grid.header(row.number, label)
-                places.setdefault((label, value), {})[row.number] = (*sides, header)
-                if said := grid.text(row, unit) if unit else unit_of(header.label):
-                    units.setdefault((label, value), {})[row.number] = said
-    for (label, value), paths in places.items():
-        axis = Axis(tuple(paths), paths, (label,), units=units.get((label, value), {}))
-        yield Table(grid.sheet, axis, Axis((value,)), "form")
+    read = [(row, _pairs_like(grid, row, opening)) for row in rows]
+    places: dict[tuple[int, int], list[tuple[Row, list[Pair], Pair]]] = {}
+    for row, pairs in read:
+        for pair in pairs:
+            if pair.value:
+                places.setdefault((pair.label, pair.value), []).append((row, pairs, pair))
+    for (label, value), fields in places.items():
+        paths = {row.number: _field_path(grid, row, pairs, pair) for row, pairs, pair in fields}
+        units = {row.number: unit for row, _, pair in fields if (unit := _field_unit(grid, row, pair))}
+        remarks = {
+            Cell(grid.sheet.name, row.number, value): found
+            for row, pairs, _ in fields
+            if (found := _field_remarks(grid, row, pairs))
+        }
+        axis = Axis(tuple(paths), paths, (label,), units=units)
+        yield Table(grid.sheet, axis, Axis((value,)), "form", footnotes=remarks)
+
+
+def _field_path(grid: Grid, row: Row, pairs: list[Pair], pair: Pair) -> Path:
+    """A field's label, after its number or the title merged down the side of its part."""
+    sides = [grid.header(merge.top, column) for column, merge in row.held.items() if column < row.first]
+    if pairs[0].label > row.first:
+        sides.append(grid.header(row.number, row.first))
+    return (
+        *(side for side in sides if len(side.label) <= _LONGEST_SIDE_TITLE),
+        grid.header(row.number, pair.label),
+    )
+
+
+def _field_unit(grid: Grid, row: Row, pair: Pair) -> str:
+    return grid.text(row, pair.unit) if pair.unit else unit_of(grid.text(row, pair.label))
+
+
+def _field_remarks(grid: Grid, row: Row, pairs: list[Pair]) -> Path:
+    """What else stands on the line of a single field."""
+    if len(pairs) > 1:
+        return ()
+    others = (column for column in row.cells if column > pairs[0].label and column not in pairs[0])
+    return tuple(
+        grid.header(row.number, column) for column in others if grid.text(row, column) not in _COLONS
+    )

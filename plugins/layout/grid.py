@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from enum import Enum
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ...core.address import Area, Cell
 from ...core.figures import as_date, as_number, is_missing
@@ -163,6 +163,14 @@ class Grid:
         merge = self.merges.get((above.number, above.first))
         end = max(skipped[-1] if skipped else above.number, merge.bottom if merge else 0)
         return max(0, below.number - end - 1)
+
+    def lines(self, numbers: list[int]) -> Sequence[int]:
+        """Row numbers with the rows skipped after them: a `range` if they are unbroken."""
+        skipped = [self.skipped[number] for number in numbers if number in self.skipped]
+        last = max(numbers[-1], skipped[-1][-1] if skipped else 0)
+        if last - numbers[0] + 1 == len(numbers) + sum(map(len, skipped)):
+            return range(numbers[0], last + 1)
+        return tuple(sorted(chain(numbers, *skipped)))
 
     def counts_up(self, places: Iterable[tuple[int, int]]) -> bool:
         """Whether three or more cells number their lines: 1, 2, 3."""

@@ -19,10 +19,11 @@ from .grid import Grid
 from .outline import Entry, Role
 
 DATA = Path(__file__).parent / "data"
-_CONSIDERED = 0.12  # the chance of opening a group from which a row's extent is worked out
+_CONSIDERED = 0.05  # the chance of opening a group from which a row's extent is worked out
+_NEGLIGIBLE = 0.03
 _OPENS = 0.5
 _MOST_PAIRS = 6_000
-_UNSURE_ROW = 0.7  # a row less likely than this to be placed rightly is named in the doubt
+_UNSURE_ROW = 0.9  # a row less likely than this to be placed rightly is named in the doubt
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def _holding(forest: Forest, cues: Cues, opens: Floats) -> Floats:
 
 
 def _pairs(candidates: Ints, count: int) -> tuple[Ints, Ints]:
-    """Each candidate with the rows after its first child. Where they are many, only the outer few reach far."""
+    """Each candidate with the rows after its first child. Of many, only the first two reach far."""
     reach = max(20, _MOST_PAIRS // max(1, len(candidates)))
     pairs = [
         (parent, row)
@@ -94,7 +95,7 @@ def _depth(holds: list[float]) -> int:
 def _doubts(grid: Grid, rows: list[Entry], holds: Floats) -> tuple[Doubt, ...]:
     later = np.triu(np.ones(holds.shape, np.bool_), 1)
     under = np.where(later, holds, 1.0).cumprod(axis=1) * later
-    under[under < _CONSIDERED] = 0
+    under[under < _NEGLIGIBLE] = 0
     position = {entry: at for at, entry in enumerate(rows)}
     chosen = np.zeros(holds.shape, np.bool_)
     for at, entry in enumerate(rows):

@@ -27,6 +27,8 @@ def _starts(grid: Grid, block: Block) -> list[int]:
     """The columns, after the first, at which a table begins."""
     header = block.header[0]
     columns = list(header.cells)
+    if _spans_lists(grid, block):
+        return columns[1:]
     if len(columns) < 4:
         return []
     if defined := [column for column in columns[1:] if (header.number, column) in grid.defined]:
@@ -43,3 +45,15 @@ def _starts(grid: Grid, block: Block) -> list[int]:
             starts = range(width, len(columns) - 1, width)
             return [columns[at] for at in starts if kinds[at] in (TEXT, DATE)][:_WIDEST_HALF]
     return []
+
+
+def _spans_lists(grid: Grid, block: Block) -> bool:
+    """Whether each caption is merged over a list of its own, that opens with a column of names."""
+    header = block.header[0]
+    if not 1 < len(header.cells) <= _WIDEST_HALF or any(grid.reach(header, c) == c for c in header.cells):
+        return False
+    usual = usual_kinds(block.body[:_ROWS_SAMPLED])
+    under = [
+        [kind for c, kind in usual.items() if left <= c <= grid.reach(header, left)] for left in header.cells
+    ]
+    return all(len(kinds) > 1 and kinds[0] is TEXT for kinds in under)

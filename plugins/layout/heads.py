@@ -74,6 +74,8 @@ def _continues(grid: Grid, head: list[Row], row: Row, after: list[Row]) -> bool:
     if _is_tied(head, row, after) and (is_under or (FIGURE not in kinds and (over or len(kinds) == 1))):
         return True
     if FIGURE in kinds:
+        if has_no_label and stub not in after[0].cells and _is_all_labels(after[0], records[1:]):
+            return True  # codes, with a further tier under them
         return _heads_with_figures(grid, row, stub, over, (has_no_label, is_under, is_marked))
     if has_no_label:
         return bool(over or (is_under and not _is_set_in(row, records, stub)))
@@ -87,7 +89,8 @@ def _continues(grid: Grid, head: list[Row], row: Row, after: list[Row]) -> bool:
         return len(kinds) > 1
     has_caption = any(stub in other.cells for other in head)
     if not is_under:
-        return not has_caption and over == len(kinds) > 1 and _all_have_figures(records)
+        is_plain = not has_caption or (over > 2 and (len(records) == LOOKAHEAD or grid.emphasis(row)[0]))
+        return is_plain and over == len(kinds) > 1 and _all_have_figures(records)
     return over >= min(2, len(kinds)) or (not has_caption and over > 0 and set(kinds) == {TEXT})
 
 
@@ -128,6 +131,10 @@ def _is_set_in(row: Row, records: list[Row], stub: int) -> bool:
 def _is_sparse(row: Row, records: list[Row]) -> bool:
     """Whether a row has too few cells to be naming the columns of the records under it."""
     return bool(records) and 3 * len(row.cells) < len(records[0].cells)
+
+
+def _is_all_labels(row: Row, records: list[Row]) -> bool:
+    return len(row.cells) > 1 and labels_over_figures(row, records) == len(row.cells)
 
 
 def _all_have_figures(rows: list[Row]) -> bool:

@@ -27,6 +27,7 @@ class Entry:
     row: Row
     role: Role
     labels: Path
+    name: Path  # what it adds to the paths of the rows under it
     level: tuple[int, int]  # the column of its own first label, and how far that is indented
     is_bold: bool = False
     claim: Claim = Claim.NONE
@@ -49,7 +50,7 @@ class Entry:
     @property
     def context(self) -> Path:
         """The path to the row, without its own labels."""
-        above = (header for entry in self.ancestors for header in entry.labels)
+        above = (header for entry in self.ancestors for header in entry.name)
         return (*self.banners, *dict.fromkeys(header for header in above if header not in self.labels))
 
 
@@ -59,26 +60,35 @@ def entries_of(grid: Grid, body: list[Row], stub: Stub, lines: list[int]) -> lis
     carried: dict[int, Header] = {}
     for row in body:
         role = _role(grid, row, stub, lines)
-        own = [key for key in stub.keys if key in row.cells]
-        if role is not Role.RECORD:
-            own, labels = [row.first], tuple(grid.header(row.number, column) for column in row.cells)
-            carried = {
-                key: header for key, header in carried.items() if key < row.first or role is Role.ASIDE
-            }
-        else:
-            labels = _labels(grid, row, stub, own, carried)
-            if not own and (worded := _total_label(grid, row)):
-                own, labels = [worded], (grid.header(row.number, worded),)
-        column = own[0] if own else stub.keys[-1] if stub.keys else row.first
-        entry = Entry(row, role, labels, (column, grid.indent(row, column)), grid.look(row, column)[0])
-        entry.claim = (
-            max((claim_of(h.label) for h in labels[-len(own) :]), default=Claim.NONE) if own else Claim.NONE
+        if role is Role.RECORD:
+            entries.append(_record(grid, row, stub, carried))
+            continue
+        labels = tuple(grid.header(row.number, column) for column in row.cells)
+        level = (row.first, grid.indent(row, row.first))
+        entries.append(
+            Entry(row, role, labels, labels, level, grid.look(row, row.first)[0], claim_of(labels[0].label))
         )
-        entries.append(entry)
+        if role is not Role.ASIDE:
+            carried = {key: header for key, header in carried.items() if key < row.first}
     _indent_by_outline(grid, entries)
     _keep_empty_records(grid, entries, lines)
     _spread_banners(entries)
     return entries
+
+
+def _record(grid: Grid, row: Row, stub: Stub, carried: dict[int, Header]) -> Entry:
+    own = [key for key in stub.keys if key in row.cells]
+    labels = _labels(grid, row, stub, own, carried)
+    if not own and (worded := _total_label(grid, row)):
+        own, labels = [worded], (grid.header(row.number, worded),)
+    if not own:
+        column = stub.keys[-1] if stub.keys else row.first
+        return Entry(row, Role.RECORD, labels, labels[-1:], (column, 0), grid.look(row, row.first)[0])
+    named = stub.indented if stub.indented in own else own[0]
+    name = (grid.header(row.number, named),) if stub.indented else labels[-1:]
+    claim = max(claim_of(grid.text(row, column)) for column in own)
+    level = (stub.keys[0] if stub.indented else own[0], grid.indent(row, named))
+    return Entry(row, Role.RECORD, labels, name, level, grid.look(row, named)[0], claim)
 
 
 def _role(grid: Grid, row: Row, stub: Stub, lines: list[int]) -> Role:

@@ -77,8 +77,9 @@ def _sides(grid: Grid, rows: list[Row], mask: int) -> list[list[Row]]:
         return [rows]
     strips = _strips(rows, mask)
     sides = [strips[:1]]
-    for before, strip in pairwise(strips):
-        if _stands_alone(grid, strip, before, sides[-1]):
+    for at, (before, strip) in enumerate(pairwise(strips), 1):
+        is_short = 2 * len(strip) < len(sides[-1][0]) and all(len(row.cells) == 1 for row in strip)
+        if _stands_alone(grid, _joined(strips[at : at + 2]) if is_short else strip, before, sides[-1]):
             sides.append([])
         sides[-1].append(strip)
     return [_joined(side) for side in sides] if len(sides) > 1 else [rows]

@@ -1,15 +1,15 @@
 """The text around tables: which of it is a title or a note, and what each footnote qualifies."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ...core.address import Cell
 from ...core.tree import Header, Path, Table
 from ...core.values import folded
 from .blocks import Block
-from .grid import Grid, Row
+from .grid import MARK, Grid, Kind, Row
 from .units import is_unit, unit_in_text
 from .words import is_note, mark_of
 
@@ -17,6 +17,7 @@ _LONGEST_TITLE = 160  # characters; a longer line, unless it is the first, is a 
 _MOST_INHERITED = 6
 _CLOSING_MARKS = re.compile(r"(?:\s*(?:[(\[]\w{1,2}[)\]]|[*†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹]),?){1,4}:?$|(?<=[^\W\d]{4})\d$")
 _MARK = re.compile(r"[*†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹]|\w{1,2}")
+_DEFAULT_NAME = re.compile(r"(?:Tab[a-z]+|表|テーブル)_?\d+(?:_\d+)*")
 _LONGEST_MARKS = 24  # characters at a label's end that are searched for marks
 
 Footnotes = dict[str, Path]  # by mark
@@ -24,27 +25,25 @@ Footnotes = dict[str, Path]  # by mark
 
 def with_remarks(grid: Grid, found: Sequence[tuple[Block, Table]]) -> Iterator[Table]:
     """Each table with its titles, notes, footnotes and unit. The sheet's heading serves them all."""
-    if not found:
-        return
-    first = found[0][0]
-    notes = {block: _footnotes(grid, block.below) for block in dict(found)}
+    blocks = list(dict(found))
+    lines = _lines_above(grid, blocks)
+    notes = {block: _footnotes(grid, block.below) for block in blocks}
     closing = {mark: note for own in notes.values() for mark, note in own.items()}
     for block, table in found:
-        lines = [*(_inherited(grid, first, block) if block is not first else ()), *block.above]
-        preamble = [line for at, line in enumerate(lines) if at and _is_preamble(grid, line)]
-        titles = _headers(grid, [line for line in lines if line not in preamble]) + table.titles
+        preamble = dict.fromkeys(line for line in lines[block][1:] if _is_preamble(grid, line))
+        titles = _headers(grid, [line for line in lines[block] if line not in preamble]) + table.titles
         said = (*titles[::-1], *_headers(grid, preamble), *_corner(table))
+        unit = next(filter(None, (unit_in_text(header.label) for header in said)), "")
         yield replace(
             table,
-            titles=titles,
+            titles=titles or _defined_name(grid, table),
             notes=_headers(grid, [*preamble, *block.below]),
-            footnotes=_qualified(grid, block, table, titles, closing | notes[block]),
-            unit=next(filter(None, (unit_in_text(header.label) for header in said)), "")
-            or _closing_unit(grid, block),
+            footnotes={**table.footnotes, **_qualified(grid, block, table, titles, closing | notes[block])},
+            unit=unit or _closing_unit(grid, block),
         )
 
 
-def _headers(grid: Grid, lines: Sequence[Row]) -> Path:
+def _headers(grid: Grid, lines: Iterable[Row]) -> Path:
     return tuple(grid.header(line.number, column) for line in lines for column in line.cells)
 
 
@@ -53,17 +52,39 @@ def _is_preamble(grid: Grid, line: Row) -> bool:
     return len(text) > _LONGEST_TITLE or is_note(text)
 
 
-def _inherited(grid: Grid, first: Block, block: Block) -> list[Row]:
-    """The lines at the top of the sheet, without the one that names the first table alone."""
-    top = (block.above or block.header or block.body)[0].number
-    lines = [line for line in first.above if line.number < top]
-    if block.above and lines and lines[-1] is first.above[-1] and not first.is_form:
-        rows = [*lines, (first.header or first.body)[0]]
-        gaps = [at for at, (a, b) in enumerate(pairwise(rows), 1) if grid.gap(a, b)]
-        is_peer = grid.look(lines[-1], lines[-1].first) == grid.look(block.above[-1], block.above[-1].first)
-        own = len(block.above) if is_peer and len(lines) == len(block.above) else 1
-        lines = lines[: gaps[-1]] if gaps and not (is_peer and gaps[-1] == len(lines) > 1) else lines[:-own]
-    return lines[:_MOST_INHERITED]
+def _lines_above(grid: Grid, blocks: list[Block]) -> dict[Block, list[Row]]:
+    """Each block's own lines after the sheet's heading. One that touches the last block shares its lines."""
+    heading = _heading(grid, blocks)[:_MOST_INHERITED] if blocks else []
+    lines = {block: block.above for block in blocks[:1]}
+    for before, block in pairwise(blocks):
+        top = (block.above or block.header or block.body)[0]
+        if not block.above and top.number == before.body[-1].number + 1:
+            lines[block] = lines[before][-_MOST_INHERITED:]
+        else:
+            lines[block] = [*(line for line in heading if line.number < top.number), *block.above]
+    return lines
+
+
+def _heading(grid: Grid, blocks: list[Block]) -> list[Row]:
+    """The lines at the top of the sheet, without those that name the first table alone."""
+    first = blocks[0]
+    lines, top = first.above, (first.header or first.body)[0]
+    peer = next((block.above for block in blocks[1:] if block.above), None)
+    if not peer or not lines or first.is_form:
+        return lines
+    is_alike = grid.look(lines[-1], lines[-1].first) == grid.look(peer[-1], peer[-1].first)
+    if grid.gap(lines[-1], top) and not (is_alike and len(lines) > 1):
+        return lines
+    alike = takewhile(lambda pair: pair[0].cells == pair[1].cells, zip(lines[::-1], peer[::-1], strict=False))
+    own = sum(1 for _ in alike) if len(lines) == len(peer) else 1
+    return lines[: -max(1, own)]
+
+
+def _defined_name(grid: Grid, table: Table) -> Path:
+    """The name that an Excel table was given, unless it is the one that Excel made up."""
+    defined = grid.defined.get((table.area.top, table.area.left))
+    is_given = defined is not None and not _DEFAULT_NAME.fullmatch(defined.name)
+    return (Header(None, defined.name.replace("_", " ")),) if defined and is_given else ()
 
 
 def _corner(table: Table) -> Iterator[Header]:
@@ -106,15 +127,15 @@ def _qualified(grid: Grid, block: Block, table: Table, titles: Path, notes: Foot
         value = sheet.value(row, column)
         marks = _MARK.findall(sheet.marks.get((row, column), ""))
         if isinstance(value, str):
-            marks += _typed_marks(value.strip())
+            marks += _typed_marks(value.strip(), grid.kind_of(value))
         if cited := tuple(header for mark in dict.fromkeys(marks) for header in notes.get(folded(mark), ())):
             found[Cell(sheet.name, row, column)] = cited
     return found
 
 
-def _typed_marks(text: str) -> list[str]:
+def _typed_marks(text: str, kind: Kind | None) -> list[str]:
     if len(text) <= 3 and not any(map(str.isdigit, text)):
-        return [text.strip("()[]")]
+        return [text.strip("()[]")] if kind is MARK else []
     match = _CLOSING_MARKS.search(text, max(0, len(text) - _LONGEST_MARKS))
     is_negative = match is not None and match.start() == 0
     return _MARK.findall(match[0]) if match and not is_negative else []

@@ -1,276 +1,292 @@
-"""The rows that stand for other rows: subtotals, grand totals and parents with their own figures."""
+"""The rows that stand for other rows: subtotals, grand totals and parents with their own figures.
+
+A missed total is counted twice in a sum, and a false one drops a record. So the less a row's words and
+looks say, the more its figures must.
+"""
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice, takewhile
+from typing import NamedTuple
 
-from ...core.sums import agreement, operands, step_of
 from ...core.tree import Total
+from .amounts import Amounts, Match
 from .grid import TEXT, Grid
 from .outline import Entry, Role
 from .words import Claim, bare, is_grand_total, is_subtotal, subject_of
 
-_COLUMNS_COMPARED = 8
-_LONGEST_UNMARKED_RUN = 60  # rows that a total with no word or look of its own may cover
-_LONGEST_RUN = 2_000
-# The odds against chance that figures must give, for a row that nothing else marks and for one marked.
-_ODDS_UNMARKED, _ODDS_MARKED = 2e4, 10
+_LONGEST_RUN = 2_000  # rows that a row is tried as the sum of
+_LONGEST_UNMARKED_RUN = 60
+# The odds against chance that figures must give, if the rows summed are a whole group and if they are not.
+_ODDS_WORDED = (3, 3)
+_ODDS_MARKED = (10, 2e3)
+_ODDS_UNMARKED = (2e4, 1e9)
+_NEAR, _FAR = 1.1, 1.7  # factors between a total and the sum of its parts
+
+
+class Sum(NamedTuple):
+    parts: list[Entry]
+    adds: bool
 
 
 def row_totals(grid: Grid, entries: list[Entry], columns: list[int]) -> dict[int, Total]:
-    """`columns` are those that hold figures."""
+    """`columns` are those that hold figures. A total may be moved in the outline, to be beside its parts."""
     records = [entry for entry in entries if entry.role is Role.RECORD]
-    return _Finder(grid, records, columns).totals() if len(records) > 1 else {}
+    found = _Finder(Amounts(grid, records, columns)).find() if len(records) > 1 else {}
+    return {
+        entry.row.number: Total(grid.lines([part.row.number for part in parts]), adds)
+        for entry, (parts, adds) in found.items()
+    }
 
 
 class _Finder:
-    """Goes down the rows, keeping those that no total covers yet."""
+    """Goes down the rows, keeping for each parent those under it that no total covers yet."""
 
-    def __init__(self, grid: Grid, records: list[Entry], columns: list[int]) -> None:
-        self.grid = grid
-        self.records = records
-        self.numbers = [entry.row.number for entry in records]
-        self.columns = columns[: _COLUMNS_COMPARED - 1] + columns[_COLUMNS_COMPARED - 1 :][-1:]
-        self.figures = {e: [grid.figure(e.row.number, column) for column in self.columns] for e in records}
-        self.steps = [step_of(figures) for figures in zip(*self.figures.values(), strict=True)]
-        self.is_skimmed = any(number in grid.skipped for number in self.numbers)
-        self.texts = Counter(self._count_texts(entry) for entry in records).most_common(1)[0][0]
+    def __init__(self, amounts: Amounts) -> None:
+        self.amounts = amounts
+        self.records = records = amounts.records
+        self.texts = Counter(map(_count_texts, records)).most_common(1)[0][0]
         self.is_mostly_bold = 2 * sum(entry.is_bold for entry in records) > len(records)
-        self.parts: dict[Entry, list[Entry]] = {}
-        self.adds: dict[Entry, bool] = {}
+        self.stated = {entry: Sum(*found) for entry in records if (found := amounts.stated(entry))}
+        self.found: dict[Entry, Sum] = {}
 
-    def totals(self) -> dict[int, Total]:
+    def find(self) -> dict[Entry, Sum]:
+        for entry, (parts, _) in self.stated.items():
+            _lift(entry, parts[0])
         children: dict[Entry | None, list[Entry]] = {}
         for entry in self.records:
             children.setdefault(self._owner(entry), []).append(entry)
+        rolled_up = self._find_rollups()
         uncovered: dict[Entry | None, list[Entry]] = {}
         for entry in self.records:
-            above = uncovered.setdefault(self._owner(entry), [])
-            if entry not in children:
-                found = self._closing(entry, above)
-            elif found := self._closing_despite(entry, above, children[entry]):
-                _release(entry, children[entry])
-            if found:
-                self._cover(entry, above, *found)
-            else:
-                above.append(entry)
+            if entry not in rolled_up:
+                self._place(entry, uncovered.setdefault(self._owner(entry), []), children.get(entry))
         for owner, parts in uncovered.items():
-            adds = owner is not None and self._add_up(owner, parts)
-            if owner and (adds or owner.level[0] == parts[0].level[0]):
-                self.parts[owner], self.adds[owner] = parts, adds
+            if owner and owner not in self.found:
+                adds = self.stated[owner].adds if owner in self.stated else self.amounts.add_up(owner, parts)
+                if adds or owner.level[0] == parts[0].level[0]:
+                    self.found[owner] = Sum(parts, adds)
         for parts in uncovered.values():
             self._find_opening(parts)
-        return {e.row.number: Total(self._lines(parts), self.adds[e]) for e, parts in self.parts.items()}
-
-    def _cover(self, entry: Entry, above: list[Entry], parts: list[Entry], adds: bool) -> None:
-        """Put a total in the place of its parts. An average leaves them for a total that may follow."""
-        self.parts[entry], self.adds[entry] = parts, adds
-        if adds or entry.claim is not Claim.SUMMARY:
-            taken = set(parts)
-            start = bisect_left(above, parts[0].row.number, key=lambda other: other.row.number)
-            above[start:] = [*(other for other in above[start:] if other not in taken), entry]
-
-    def _closing_despite(
-        self, entry: Entry, above: list[Entry], children: list[Entry]
-    ) -> tuple[list[Entry], bool] | None:
-        """What a row sums up above it, though rows are indented under it: tax under "Profit before tax"."""
-        if not above or not (entry.claim or entry.is_bold):
-            return None
-        if stated := self._by_formula(entry):
-            return stated if stated[0][-1].row.number < entry.row.number else None
-        if self._add_up(entry, children):
-            return None
-        if len(above) > 1 and self._is_difference(entry, *above[-2:]):
-            return above[-2:], False
-        parts = self._by_figures(entry, above, is_marked=True) if entry.claim is not Claim.TOTAL else []
-        return (parts, True) if parts and self._add_up(entry, parts) and entry.is_bold else None
+        self._name_apart()
+        return self.found
 
     def _owner(self, entry: Entry) -> Entry | None:
         """The nearest ancestor that has figures of its own."""
         parent = entry.parent
-        while parent and all(figure is None for figure in self.figures.get(parent, ())):
+        while parent and not self.amounts.has_figures(parent):
             parent = parent.parent
         return parent
 
-    def _closing(self, entry: Entry, above: list[Entry]) -> tuple[list[Entry], bool] | None:
-        """The rows above that a row sums up, and whether it claims to be their sum."""
-        stated = self._by_formula(entry)
+    def _place(self, entry: Entry, above: list[Entry], children: list[Entry] | None) -> None:
+        """Add a row to those uncovered, in place of its parts if it has any."""
+        found = None
+        if children and (found := self._closing_despite(entry, above, children)):
+            _release(entry, children)
+        elif not children and entry not in self.found:
+            found = self._closing(entry, above)
+        if found is None:
+            above.append(entry)
+            return
+        self.found[entry] = found
+        _lift(entry, found.parts[0])
+        if found.adds or entry.claim is not Claim.SUMMARY:  # an average leaves its parts for a total
+            taken = set(found.parts)
+            start = bisect_left(above, found.parts[0].row.number, key=lambda other: other.row.number)
+            above[start:] = [*(other for other in above[start:] if other not in taken), entry]
+
+    def _closing(self, entry: Entry, above: list[Entry]) -> Sum | None:
+        """The rows above that a row sums up."""
         claim = self._claim(entry)
-        if stated and not (stated[1] and claim >= Claim.NAMED):
-            return stated
+        if entry in self.stated:
+            return self._by_formula(entry, above, claim)
         if not above:
-            return stated
-        if stated:
-            return self._with_skipped(stated[0], entry, above), True
-        is_marked = claim > Claim.NONE or (entry.is_bold and not self.is_mostly_bold) or not entry.labels
-        if parts := self._by_figures(entry, above, is_marked):
-            return parts, True
+            return None
+        if parts := self._by_figures(entry, above, -1):
+            return Sum(parts, True)
         scope = self._scope(entry, above) if claim >= Claim.NAMED else []
         if scope and (claim > Claim.NAMED or self._is_meant(entry, scope)):
-            return scope, claim is not Claim.SUMMARY and self._could_add(entry, scope)
-        if is_marked and len(above) > 1 and self._is_difference(entry, *above[-2:]):
-            return above[-2:], False
-        return None
+            is_unknown = self.amounts.is_skimmed or not any(self.amounts.of[entry])
+            return Sum(
+                scope, claim is not Claim.SUMMARY and (is_unknown or self.amounts.is_near(entry, scope, _FAR))
+            )
+        if (
+            self.amounts.is_skimmed
+            and entry is self.records[-1]
+            and len(entry.row.cells) < len(above[-1].row.cells)
+        ):
+            return Sum(list(above), True) if self.amounts.add_up_with_skipped(entry, above) else None
+        return self._difference(entry, above) if self._is_marked(entry) else None
+
+    def _closing_despite(self, entry: Entry, above: list[Entry], children: list[Entry]) -> Sum | None:
+        """What a row sums up above it, though rows are set under it: tax under "Profit before tax"."""
+        if not above or self.amounts.add_up(entry, children):
+            return None
+        if stated := self.stated.get(entry):
+            return stated if stated.parts[-1].row.number < entry.row.number else None
+        parts = self._by_figures(entry, above, -1) if entry.is_bold and entry.claim is not Claim.TOTAL else []
+        return (
+            Sum(parts, True)
+            if parts and self.amounts.add_up(entry, parts)
+            else self._difference(entry, above)
+        )
+
+    def _difference(self, entry: Entry, above: list[Entry]) -> Sum | None:
+        needed = _ODDS_MARKED[1] / 10 if self._is_marked(entry) else _ODDS_UNMARKED[1]
+        is_difference = len(above) > 1 and self.amounts.odds_of_difference(entry, *above[-2:]) >= needed
+        return Sum(above[-2:], False) if is_difference else None
 
     def _claim(self, entry: Entry) -> Claim:
         """What a row's words claim, unless it is filled in like any record: a vendor named Total."""
-        if entry.claim and self.texts > len(entry.labels) and self._count_texts(entry) >= self.texts:
+        if entry.claim and self.texts > len(entry.labels) and _count_texts(entry) >= self.texts:
             return Claim.NONE
         return entry.claim
 
-    def _count_texts(self, entry: Entry) -> int:
-        return sum(kind is TEXT for kind in entry.row.cells.values())
+    def _stands_out(self, entry: Entry) -> bool:
+        return entry.is_bold and not self.is_mostly_bold
 
-    def _by_formula(self, entry: Entry) -> tuple[list[Entry], bool] | None:
-        number = entry.row.number
-        formulas = self.grid.sheet.formulas.get(number)
-        for column in self.columns if formulas else ():
-            if (
-                formulas
-                and column in formulas
-                and (found := operands(formulas[column], number, column, down=True))
-            ):
-                spans, adds = found
-                parts = [
-                    other
-                    for span in sorted(spans, key=lambda span: span.start)
-                    for other in self.records[
-                        bisect_left(self.numbers, span.start) : bisect_left(self.numbers, span.stop)
-                    ]
-                    if other is not entry
-                ]
-                if "SUBTOTAL" in formulas[column].upper():
-                    covered = {part for other in parts for part in self.parts.get(other, ())}
-                    parts = [other for other in parts if other not in covered]
-                if parts:
-                    return parts, adds
-        return None
+    def _is_marked(self, entry: Entry) -> bool:
+        return bool(self._claim(entry)) or self._stands_out(entry) or _count_texts(entry) == 0 < self.texts
 
-    def _with_skipped(self, parts: list[Entry], entry: Entry, above: list[Entry]) -> list[Entry]:
+    def _by_formula(self, entry: Entry, above: list[Entry], claim: Claim) -> Sum:
         """A total stands for all the rows of its group, even those that its formula leaves out."""
-        if parts[-1].row.number > entry.row.number or any(part in self.parts for part in parts):
-            return parts
+        parts, adds = self.stated[entry]
+        formulas = self.amounts.grid.sheet.formulas[entry.row.number].values()
+        if any("SUBTOTAL" in formula.upper() for formula in formulas):
+            covered = {part for other in parts if other in self.found for part in self.found[other].parts}
+            parts = [part for part in parts if part not in covered] or parts
+        if not adds or claim < Claim.NAMED or not above or any(part in self.found for part in parts):
+            return Sum(parts, adds)
         scope = self._scope(entry, above)
-        plain = [other for other in scope if other not in self.parts and other.parent is parts[0].parent]
-        is_most = set(parts) <= set(plain) and (len(plain) <= 1.5 * len(parts) or self.is_skimmed)
-        return plain if is_most else parts
+        group = [
+            e
+            for e in scope
+            if e not in self.found and e.parent is parts[0].parent and (e.labels or e in parts)
+        ]
+        is_most = set(parts) <= set(group) and (len(group) <= 1.5 * len(parts) or self.amounts.is_skimmed)
+        return Sum(group if is_most else parts, True)
 
-    def _by_figures(
-        self, entry: Entry, others: Sequence[Entry], is_marked: bool, step: int = -1
-    ) -> list[Entry]:
-        """The run of `others` next to a row that its figures are the sum of."""
-        figures = self.figures[entry]
-        if self.is_skimmed or not any(figures) or (not is_marked and self.texts > len(entry.labels)):
+    def _by_figures(self, entry: Entry, others: Sequence[Entry], step: int) -> list[Entry]:
+        """The run of `others` next to a row, above it if `step` is -1, that its figures are the sum of."""
+        is_worded, is_marked = self._claim(entry) >= Claim.NAMED, self._is_marked(entry)
+        if self.amounts.is_skimmed or (not is_marked and self.texts > len(entry.labels)):
             return []
         longest = _LONGEST_RUN if is_marked or entry is self.records[-1] else _LONGEST_UNMARKED_RUN
-        run = others[: -longest - 1 : -1] if step < 0 else others[:longest]
-        sums = [0.0] * len(figures)
-        best, best_share = 0, 0.0
-        for count, other in enumerate(run, 1):
-            sums = [added + (figure or 0) for added, figure in zip(sums, self.figures[other], strict=True)]
-            if not is_marked and sums[0] > 1.03 * (figures[0] or 0) >= 0:
-                break
-            share, odds = agreement(figures, sums, self.steps, count)
-            is_enough = (
-                share >= 0.3 and odds >= _ODDS_MARKED
-                if is_marked
-                else share >= 0.5 and odds >= _ODDS_UNMARKED ** (1 if share == 1 else 2)
+        needed = _ODDS_WORDED if is_worded else _ODDS_MARKED if is_marked else _ODDS_UNMARKED
+        best = Match(0, 0.0, 0.0)
+        for match in self.amounts.matches(entry, islice(reversed(others) if step < 0 else others, longest)):
+            at = match.rows - 1 if step > 0 else len(others) - match.rows
+            odds = needed[0] if self._ends_group(others, at, step) else needed[1]
+            if match.share < 1 and not is_worded:
+                odds = odds**2 if match.share >= 0.5 else float("inf")
+            is_better = match.odds > best.odds or (
+                match.rows == best.rows + 1 and not any(self.amounts.of[others[at]])
             )
-            is_blank = not any(self.figures[other])
-            if (
-                is_enough
-                and (count > 1 or entry.claim >= Claim.NAMED)
-                and (share > best_share or (is_blank and count == best + 1))
-            ):
-                best, best_share = count, share
-        return list(run[:best])[::step]
+            if match.odds >= odds and match.share >= 0.3 and (match.rows > 1 or is_worded) and is_better:
+                best = match
+        return list(others[: best.rows] if step > 0 else others[len(others) - best.rows :])
+
+    def _ends_group(self, rows: Sequence[Entry], at: int, step: int) -> bool:
+        """Whether a run that stops at `rows[at]` stops where a group does."""
+        if not 0 <= at + step < len(rows):
+            return True
+        last, beyond = rows[at], rows[at + step]
+        if last in self.found or beyond in self.found or self._stands_out(beyond):
+            return True
+        return (last.parent, last.banners) != (beyond.parent, beyond.banners)
 
     def _scope(self, entry: Entry, above: list[Entry]) -> list[Entry]:
         """The rows that a total's place and words say it covers."""
         if is_grand_total(entry.label):
             return list(above)
-        subject = subject_of(entry.label)
-        group = entry.labels[:-1]
-        tests = [
+        subject, group = subject_of(entry.label), _group(entry)
+        tests: list[Callable[[Entry], bool]] = [
+            lambda other: _is_about(other, subject),
+            lambda other: bool(group) and [header.label for header in other.labels[: len(group)]] == group,
+            lambda other: entry.parent in other.ancestors,
             lambda other: (
-                bool(subject) and any(subject == bare(h.label) for h in (*other.context, *other.labels))
-            ),
-            lambda other: (
-                bool(group) and [h.label for h in other.labels[: len(group)]] == [h.label for h in group]
-            ),
-            lambda other: entry.parent is not None and entry.parent in other.ancestors,
-            lambda other: (
-                other.banners == entry.banners and not (other in self.parts and other.claim >= Claim.NAMED)
+                other.banners == entry.banners and not (other in self.found and other.claim >= Claim.NAMED)
             ),
             lambda other: other.banners == entry.banners and not is_subtotal(entry.label),
         ]
-        for test in tests:
-            start = len(above)
-            while start and test(above[start - 1]):
-                start -= 1
-            if start < len(above):
-                return above[start:]
-        return []
+        runs = (list(takewhile(test, reversed(above)))[::-1] for test in tests)
+        return next(filter(None, runs), [])
 
     def _is_meant(self, entry: Entry, scope: list[Entry]) -> bool:
         """Whether "Total something", whose figures do not add up, is a total all the same."""
-        subject = subject_of(entry.label)
-        if any(subject == bare(header.label) for header in (*scope[-1].context, *scope[-1].labels)):
+        if _is_about(scope[-1], subject_of(entry.label)):
             return True
         if len(scope) < 2:
             return False
-        if self._count_texts(entry) < self.texts or (entry.is_bold and not self.is_mostly_bold):
+        if _count_texts(entry) < self.texts or self._stands_out(entry):
             return True
-        pairs = zip(self.figures[entry], self._sums(scope), strict=True)
-        return any(0.9 < added / figure < 1.1 for figure, added in pairs if figure)
+        return len(scope) > 2 and not self.amounts.is_skimmed and self.amounts.is_near(entry, scope, _NEAR)
 
-    def _could_add(self, entry: Entry, parts: list[Entry]) -> bool:
-        """Whether a total is anywhere near the sum. A "Total" of rates, or of several breakdowns, is not."""
-        if self.is_skimmed:
-            return True
-        pairs = zip(self.figures[entry], self._sums(parts), strict=True)
-        ratios = [added / figure for figure, added in pairs if figure]
-        return not ratios or any(0.5 < ratio < 1.6 for ratio in ratios)
-
-    def _sums(self, parts: list[Entry]) -> list[float]:
-        return [sum(filter(None, figures)) for figures in zip(*map(self.figures.get, parts), strict=True)]
-
-    def _add_up(self, entry: Entry, parts: list[Entry]) -> bool:
-        stated = self._by_formula(entry)
-        if stated:
-            return stated[1]
-        return agreement(self.figures[entry], self._sums(parts), self.steps, len(parts))[0] >= 0.5
-
-    def _is_difference(self, entry: Entry, first: Entry, second: Entry) -> bool:
-        pairs = zip(self.figures[first], self.figures[second], strict=True)
-        share, odds = agreement(self.figures[entry], [(a or 0) - (b or 0) for a, b in pairs], self.steps, 2)
-        return share >= 0.7 and odds >= _ODDS_MARKED**2 and any(self.figures[second])
+    def _find_rollups(self) -> set[Entry]:
+        """Rows that leave the last label out and sum those that have it: a year among its quarters."""
+        depth = max(len(entry.labels) for entry in self.records)
+        groups: dict[tuple[str, ...], list[Entry]] = {}
+        for entry in self.records if depth > 1 and not self.amounts.is_skimmed else ():
+            if len(entry.labels) == depth and not entry.parent:
+                groups.setdefault(tuple(_group(entry)), []).append(entry)
+        covered: set[Entry] = set()
+        for entry in self.records if groups else ():
+            parts = groups.get(tuple(header.label for header in entry.labels))
+            if parts and parts[0] not in covered and self.amounts.add_up(entry, parts):
+                self.found[entry] = Sum(parts, True)
+                covered.update(parts)
+        return covered
 
     def _find_opening(self, rows: list[Entry]) -> None:
         """Totals that stand above their parts with no indent to show it."""
         for at, entry in enumerate(rows):
             claim = self._claim(entry)
-            is_bold = entry.is_bold and not self.is_mostly_bold
-            if entry in self.parts or not (claim or is_bold):
+            if entry in self.found or not (claim or self._stands_out(entry)):
                 continue
-            below = []
-            for other in rows[at + 1 : at + _LONGEST_RUN]:
-                if (
-                    other.label == entry.label
-                    or other.banners != entry.banners
-                    or (is_bold and other.is_bold)
-                ):
-                    break
-                if entry.parent and entry.parent not in other.ancestors:
-                    break
-                below.append(other)
-            if parts := self._by_figures(entry, below, True, step=1):
-                self.parts[entry], self.adds[entry] = parts, True
+            longest = _LONGEST_RUN if claim > Claim.NAMED or at == 0 else _LONGEST_UNMARKED_RUN
+            below = self._following(entry, rows[at + 1 : at + longest])
+            if parts := self._by_figures(entry, below, 1):
+                self.found[entry] = Sum(parts, True)
             elif below and claim > Claim.NAMED:
-                self.parts[entry], self.adds[entry] = below, False
+                self.found[entry] = Sum(below, False)
 
-    def _lines(self, parts: list[Entry]) -> Sequence[int]:
-        return lines_of(self.grid, [entry.row.number for entry in parts])
+    def _following(self, entry: Entry, rows: Iterable[Entry]) -> list[Entry]:
+        """The rows under a leading total, as far as the next one like it or the end of its section."""
+
+        def is_under(other: Entry) -> bool:
+            is_peer = other.label == entry.label or (self._stands_out(entry) and other.is_bold)
+            is_inside = entry.parent is None or entry.parent in other.ancestors
+            return is_inside and not is_peer and other.banners == entry.banners
+
+        return list(takewhile(is_under, rows))
+
+    def _name_apart(self) -> None:
+        """One of several rows that say just "Total" goes into the section that it closes."""
+        paths = Counter((entry.parent, entry.banners, entry.label) for entry in self.found)
+        for entry, (parts, _) in self.found.items():
+            section = parts[0].parent
+            is_twin = paths[entry.parent, entry.banners, entry.label] > 1
+            if is_twin and section and section.role is Role.SECTION and parts[-1].parent is section:
+                entry.parent = section if section.parent is entry.parent else entry.parent
+
+
+def _count_texts(entry: Entry) -> int:
+    return sum(kind is TEXT for kind in entry.row.cells.values())
+
+
+def _group(entry: Entry) -> list[str]:
+    return [header.label for header in entry.labels[:-1]]
+
+
+def _is_about(entry: Entry, subject: str) -> bool:
+    return bool(subject) and any(subject == bare(header.label) for header in (*entry.context, *entry.labels))
+
+
+def _lift(total: Entry, first_part: Entry) -> None:
+    """Take a total out of any section or parent that its parts begin above."""
+    while total.parent and total.parent.row.number >= first_part.row.number:
+        total.parent = total.parent.parent
 
 
 def _release(parent: Entry, children: list[Entry]) -> None:
@@ -279,15 +295,3 @@ def _release(parent: Entry, children: list[Entry]) -> None:
         for entry in (child, *child.ancestors):
             if entry.parent is parent:
                 entry.parent = parent.parent
-
-
-def lines_of(grid: Grid, numbers: list[int]) -> Sequence[int]:
-    """Row numbers with the rows skipped between them: a `range` if they are unbroken."""
-    skipped = [grid.skipped[number] for number in numbers if number in grid.skipped]
-    last = max(numbers[-1], skipped[-1][-1] if skipped else 0)
-    if last - numbers[0] + 1 == len(numbers) + sum(map(len, skipped)):
-        return range(numbers[0], last + 1)
-    lines = list(numbers)
-    for run in skipped:
-        lines += run
-    return tuple(sorted(lines))

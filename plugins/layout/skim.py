@@ -31,6 +31,7 @@ def skim(sheet: Sheet) -> tuple[list[int], dict[int, range]]:
     kept = {*range(_HEAD), *range(len(rows) - _TAIL, len(rows))}
     for at in (*compress(range(len(rows)), map(is_odd.__getitem__, shape_ids)), *_worded(rows, usual)):
         kept.update((at - 1, at, at + 1))
+    kept.update(at + step for at in _edges(shapes, shape_ids) for step in (-1, 0, 1))
     for at in _breaks(numbers, 0, len(numbers) - 1):
         kept.update(range(at, at + _AFTER_BREAK))
     order = sorted(at for at in kept if 0 <= at < len(rows))
@@ -64,6 +65,19 @@ def _is_odd(shape: Shape, usual: Shape, share: float) -> bool:
     if share > 0.02 or not expected:
         return False
     return 2 * len(filled) <= len(expected) or filled[0] != expected[0] or filled[-1] > expected[-1] + 1
+
+
+def _edges(shapes: list[Shape], shape_ids: list[int]) -> set[int]:
+    """Where rows of each extent first and last occur, which is where a table beside the list ends."""
+    extents = [
+        (next((at for at, k in enumerate(shape) if k is not NoneType), 0), len(shape)) for shape in shapes
+    ]
+    if len(set(extents)) == 1:
+        return set()
+    along = list(map(extents.__getitem__, shape_ids))
+    last = dict(zip(along, range(len(along)), strict=True))
+    first = dict(zip(reversed(along), reversed(range(len(along))), strict=True))
+    return {*first.values(), *last.values()}
 
 
 def _worded(rows: list[Sequence[Value]], usual: Shape) -> Iterator[int]:

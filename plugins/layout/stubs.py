@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .grid import DATE, FIGURE, MARK, RANGE, TEXT, YEAR, Grid, Kind, Row
-from .words import Claim, claim_of
+from .grid import DATE, FIGURE, RANGE, TEXT, YEAR, Grid, Kind, Row
+from .words import Claim, claim_of, is_period
 
+_ROWS_STYLED = 40
 _MOST_KEYS = 3  # for telling records apart; groups may add more
 _DEEPEST_GROUPS = 6
 _FEWEST_BLANKS = 0.2  # share of a column; fewer blanks are values left out
@@ -15,6 +16,7 @@ _FEWEST_BLANKS = 0.2  # share of a column; fewer blanks are values left out
 class Stub:
     keys: list[int]
     carried: frozenset[int] = frozenset()
+    indented: int = 0  # of several keys, the one whose indents nest the rows
 
 
 def stub_of(grid: Grid, header: list[Row], records: list[Row], kinds: dict[int, Kind]) -> Stub:
@@ -31,8 +33,8 @@ def stub_of(grid: Grid, header: list[Row], records: list[Row], kinds: dict[int, 
             break
         if _is_carried(grid, records, keys[-1], column):
             carried.add(keys[-1])
-        elif not _is_merged_down(records, keys[-1]) and (
-            kinds[column] is RANGE or not _needs_more(grid, header, records, keys, kinds, column)
+        elif not _is_merged_down(records, keys[-1]) and not _needs_more(
+            grid, header, records, keys, kinds, column
         ):
             break
         keys.append(column)
@@ -44,7 +46,8 @@ def stub_of(grid: Grid, header: list[Row], records: list[Row], kinds: dict[int, 
             and _has_groups(records, keys[-1])
         ):
             carried.add(keys[-1])
-    return Stub(keys, frozenset(carried))
+    indented = next((key for key in keys if _is_indented(grid, records, key)), 0) if len(keys) > 1 else 0
+    return Stub(keys, frozenset(carried), indented if not carried else 0)
 
 
 def _can_label(grid: Grid, header: list[Row], records: list[Row], column: int, kind: Kind) -> bool:
@@ -65,7 +68,9 @@ def _has_caption(header: list[Row], column: int) -> bool:
 
 
 def _is_indented(grid: Grid, records: list[Row], column: int) -> bool:
-    return len({grid.indent(row, column) for row in records if column in row.cells}) > 1
+    return (
+        len({grid.indent(row, column) for row in records[:_ROWS_STYLED] if row.cells.get(column) is TEXT}) > 1
+    )
 
 
 def _is_index(grid: Grid, records: list[Row], column: int, kind: Kind) -> bool:
@@ -107,18 +112,18 @@ def _needs_more(
     grid: Grid, header: list[Row], records: list[Row], keys: list[int], kinds: dict[int, Kind], column: int
 ) -> bool:
     """Whether the labels so far leave the rows unnamed, and the next column would help."""
-    if len(keys) >= _MOST_KEYS:
+    filled = [row for row in records if column in row.cells]
+    if len(keys) >= _MOST_KEYS or kinds[column] is FIGURE:
         return False
-    if _is_indented(grid, records, keys[-1]):
+    if kinds[column] is RANGE and not is_period(grid.text(filled[-1], column)):
         return False
-    filled = sum(column in row.cells for row in records)
     is_spanned = any(c < column <= grid.reach(row, c) for row in header for c in row.cells if c > keys[-1])
     if header and not _has_caption(header, column) and not is_spanned:
-        return kinds[column] in (TEXT, DATE, YEAR)
-    if 2 * filled < len(records):
+        return True
+    if 2 * len(filled) < len(records) or _is_indented(grid, records, keys[-1]):
         return False
-    if len(keys) == 1 and kinds[keys[0]] is FIGURE:
+    named = [key for key in keys if kinds[key] is not FIGURE]  # a serial number tells nothing
+    if not named:
         return kinds[column] is TEXT
     value = grid.sheet.value
-    names = {tuple(value(row.number, key) for key in keys) for row in records}
-    return len(names) < 0.8 * len(records) and kinds[column] not in (MARK, FIGURE)
+    return len({tuple(value(row.number, key) for key in named) for row in records}) < 0.8 * len(records)

@@ -13,10 +13,10 @@ from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Kind, Row, usu
 from .guess import guess_nesting
 from .halves import halves
 from .outline import Entry, Role, entries_of, nest, nested_rows
-from .row_totals import lines_of, row_totals
+from .row_totals import row_totals
 from .stubs import Stub, stub_of
 from .units import is_unit, unit_of
-from .words import is_period
+from .words import is_identifier, is_period
 
 TableKind = Literal["records", "sideways", "crosstab", "form"]
 _ROWS_SAMPLED = 200
@@ -87,17 +87,18 @@ def _table(grid: Grid, draft: Draft) -> Table | None:
         doubts = guess_nesting(grid, nested_rows(entries), figures)
     else:
         nest(entries)
-    totals = {} if is_sideways else row_totals(grid, entries, figures)
-    row_paths = _row_paths(grid, entries, stub)
-    rows = Axis(
-        lines_of(grid, numbers), row_paths, tuple(stub.keys), stub.carried, totals, _row_units(entries)
-    )
     paths = column_paths(grid, header, stub.keys, draft.lines)
+    amounts = [
+        column for column in figures if column not in paths or not is_identifier(paths[column][-1].label)
+    ]
+    totals = {} if is_sideways else row_totals(grid, entries, amounts)
+    row_paths = _row_paths(grid, entries, stub)
+    rows = Axis(grid.lines(numbers), row_paths, tuple(stub.keys), stub.carried, totals, _row_units(entries))
     columns = Axis(
         tuple(draft.lines),
         dict.fromkeys(draft.lines, ()) | paths,
         tuple(row.number for row in header),
-        totals=column_totals(grid, numbers, draft.lines if is_sideways else figures, paths),
+        totals=column_totals(grid, numbers, draft.lines if is_sideways else amounts, paths),
         units={column: unit for column in figures if (unit := _innermost_unit(paths.get(column, ())))},
     )
     kind = "sideways" if is_sideways else _kind(draft, paths)
@@ -120,14 +121,11 @@ def _column_kinds(grid: Grid, header: list[Row], body: list[Row], records: list[
         if row.is_lone and row.first < left:
             kinds[row.first] = TEXT
     if header:
-        bare = [column for column in kinds if all(column not in row.cells for row in header)]
+        bare = {
+            column for column in kinds if column > left and all(column not in row.cells for row in header)
+        }
         for column in header[-1].cells:
-            if (
-                column > left
-                and column not in kinds
-                and column + 1 not in bare
-                and column - 1 not in bare[1:]
-            ):
+            if column > left and column not in kinds and column + 1 not in bare and column - 1 not in bare:
                 kinds[column] = MARK
     return dict(sorted(kinds.items()))
 

@@ -29,7 +29,8 @@ _FILLER = re.compile(
 )
 _CLAUSES = re.compile(r"[,;()（）\[\]]|\. | [-–] ")
 _STATED = re.compile(
-    r"\bin (?:[$€£¥]|usd|eur|gbp|chf|mio|tsd|thousands|millions|billions|tausend|euros?|dollars|per ?cent)[^.,;)]{0,20}"
+    r"\bin (?:[$€£¥]|usd|eur|gbp|chf|mio|tsd|thousands|millions|billions|tausend|euros?|dollars"
+    r"|per ?cent)[^.,;)]{0,20}"
     r"|^per ?cent(?:age)? of\b|单位 ?:.{1,7}"
 )
 _LONGEST_UNIT = 80

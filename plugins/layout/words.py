@@ -53,11 +53,15 @@ _MONTHS = (
 _PERIOD = re.compile(
     rf"(?:{_MONTHS}|[qh][1-4]|(?:week|wk|w|month|period|quarter|year|day) ?\d+|mon|tue|wed|thu|fri|sat|sun"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\.?(?:[ '/-]+(?:fy)?\d{2,4})?"
-    r"|(?:fy ?)?(?:19|20)\d\d(?:[ /–-]+(?:\d{2,4}|q[1-4]))?|fy ?\d\d"
+    r"|(?:fy ?)?(?:19|20)\d\d(?:[ /–-]+(?:\d{1,4}|q[1-4]))?|fy ?\d\d"
     r"|\d{1,2}月份?|\d{4}年|第?[一二三四1-4]季度"
 )
 _NUMBERED_PART = re.compile(
     r"(?:[IVX]{1,4}|[A-H])[.)] |[一二三四五六七八九十]{1,2}[、.]|(?i:part|section) \w{1,4}\b"
+)
+_IDENTIFIER = re.compile(
+    r"\b(?:id|code|rank|ref|zip|phone|notes?)$|\b(?:row|line|serial|account|invoice|item|order) (?:no|number)$"
+    r"|行次|[序编]号|代码"
 )
 _CHANGE = re.compile(r"change|variance|difference|increase|decrease|growth|remaining|abweichung|增|差")
 _GRAND_TOTAL = re.compile(rf"\b(?:{_GRAND})\b|gesamt|[总總総][计計]")
@@ -97,6 +101,11 @@ def is_subtotal(label: str) -> bool:
 
 def is_period(label: str) -> bool:
     return bool(_PERIOD.fullmatch(bare(label)))
+
+
+def is_identifier(caption: str) -> bool:
+    """Whether a column's numbers name its rows and measure nothing."""
+    return bool(_IDENTIFIER.search(bare(caption)))
 
 
 def is_change(label: str) -> bool:
