@@ -33,7 +33,7 @@ def talk(cli, monkeypatch):
 
 
 def test_a_cold_process_answers_about_the_example_and_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "cellcite", "ask", EXAMPLE, "Q3 revenue in EMEA?"]
+    command = [sys.executable, "-X", "importtime", "-m", "cellcite", "ask", EXAMPLE, "Q3 actual EMEA revenue"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert done.stdout.startswith("$1,347 thousand\n")
     assert "='Profit and loss'!F8" in done.stdout
