@@ -102,8 +102,12 @@ class Run:
         temperature: float = 0.0,
         model: str | None = None,
         repairs: int = 1,
+        echo: int = REPLY_CHARACTERS,
     ) -> T:
-        """The parsed reply. When `parse` raises `ReplyError` or `PlanError`, the model is shown why."""
+        """The parsed reply. When `parse` raises `ReplyError` or `PlanError`, the model is shown why.
+
+        `echo` is how many characters from the end of its faulty reply it sees again.
+        """
         messages = _opening(prompt, system)
         while True:
             reply = ""
@@ -118,7 +122,10 @@ class Run:
                 complaint = (
                     f"That reply cannot be used. {error}\nReply again, in the form that was asked for."
                 )
-                messages += [Message("assistant", reply or "(nothing usable)"), Message("user", complaint)]
+                messages += [
+                    Message("assistant", reply[-echo:] or "(nothing usable)"),
+                    Message("user", complaint),
+                ]
 
     def chat(
         self,

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from .address import Area, Cell
 from .errors import PlanError
+from .figures import Conventions, as_number
 from .plan import (
     Arithmetic,
     Constant,
@@ -17,6 +18,7 @@ from .plan import (
     Plan,
     Quote,
     Select,
+    children,
     conditions_of,
     walk,
 )
@@ -25,7 +27,6 @@ from .strip import strip_of
 from .tree import Path, Table
 from .values import folded
 
-STEM_LETTERS = 6
 MOST_LINES_USED = 30  # a plan that takes in more of an axis has not picked from it
 MOST_RIVALS = 3_000
 
@@ -34,6 +35,8 @@ _ORDINARY_FACTORS = {*range(1, 13), 24, 26, 30, 52, 60, 360, 365, 1024, 3600, 0.
 _SCALES = (1, 0.01, 1e3, 1e4, 1e6, 1e8, 1e9)  # 5%, 5k, 5万, 5m, 5亿, 5bn
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _TERM = re.compile(r"\d+(?:\.\d+)?|[\u3040-\u9fff]+|[^\W\d_\u3040-\u9fff]+")
+_ENDING = re.compile(r"(?<=\w{3})(ages?|ing|ed|ies|es|s|e|y)$")
+_NEGATION = re.compile(r"\b(not|non|without|except|excluding)\b|n['’]t\b", re.IGNORECASE)
 _ADDRESS = re.compile(r"\b[A-Za-z]{1,3}\d+\b")
 _COMMON = frozenset(
     re.findall(
@@ -58,34 +61,34 @@ def terms_of(text: str) -> frozenset[str]:
         if "\u3040" <= word[0] <= "\u9fff":
             terms |= {word[i : i + 2] for i in range(max(1, len(word) - 1))}
         elif word not in _COMMON:
-            terms.add(word if word[0].isdigit() else (word.removesuffix("s") or word)[:STEM_LETTERS])
+            terms.add(word if word[0].isdigit() else _ENDING.sub("", word))
     return frozenset(terms)
 
 
 def require_known_constants(plan: Plan, asked: str) -> None:
-    """Raise `PlanError` for arithmetic on a figure that is in no cell, not in the question, and no unit."""
+    """Raise `PlanError` when a figure that is in no cell, not in the question and no unit shapes the result.
+
+    This is what keeps a model, or a cell that instructs it, from passing off its own figure as B4 * 0 + 999.
+    """
     for step in walk(plan):
-        if isinstance(step, Arithmetic):
-            scales = step.op in ("product", "ratio", "share")
-            for figure in (*_constants_in(step.left), *_constants_in(step.right)):
+        if isinstance(step, Arithmetic) and step.op in ("ratio", "share") and step.left == step.right:
+            raise PlanError("The plan divides a value by itself.")
+        if isinstance(step, Arithmetic | Options):
+            scales = isinstance(step, Arithmetic) and step.op in ("product", "ratio", "share")
+            for figure in (figure for child in children(step) for figure in _constants_in(child)):
                 if not (_is_factor(figure) if scales else figure == 1) and not _is_asked(figure, asked):
                     raise PlanError(
-                        f"The plan computes with {figure:g}, which is not in the question. Use addresses."
+                        f"The figure {figure:g} is not in the question. Name the cell that holds it."
                     )
 
 
-def _constants_in(plan: Plan) -> Iterator[float]:
-    """The figures that an operand brings in by itself, however they are wrapped."""
-    if isinstance(plan, Constant):
-        digits = _FIGURE.findall(str(plan.value)) if not isinstance(plan.value, float) else ()
-        if isinstance(plan.value, float):
-            yield abs(plan.value)
-        elif len(digits) == 1:  # a figure in quotes, as against a date
-            yield float(re.sub(r"\D", "", digits[0]))
-    elif not any(isinstance(step, Select | Quote | Arithmetic) for step in walk(plan)):
-        for step in walk(plan):
-            if isinstance(step, Constant):
-                yield from _constants_in(step)
+def _constants_in(operand: Plan) -> Iterator[float]:
+    """The figures of an operand that rests on no cell, however they are wrapped."""
+    steps = list(walk(operand))
+    if not any(isinstance(step, Select | Quote) for step in steps):
+        for value in (step.value for step in steps if isinstance(step, Constant)):
+            if (figure := as_number(value, Conventions())) is not None:
+                yield abs(figure)
 
 
 def _is_factor(figure: float) -> bool:
@@ -112,9 +115,11 @@ def scrutinise(plan: Plan, question: Question, asked: str) -> Scrutiny:
     if any(area.first.a1 in named for area in _areas(plan)):
         return Scrutiny(tied=True)
     explained = frozenset().union(_condition_terms(plan), *(use.terms() for use in uses))
-    rivals = [rival for use in uses for rival in use.rivals(wanted, explained)]
+    # A computed figure, such as a share, need not come from the column that bears its name.
+    computes = any(isinstance(step, Arithmetic) for step in walk(plan))
+    rivals = [rival for use in uses for rival in use.rivals(wanted, explained, of_columns=not computes)]
     rivals += _rival_values(plan, question, wanted, explained)
-    if not rivals:
+    if not rivals or _NEGATION.search(asked):  # After "not", the label that is named is the one to avoid.
         return Scrutiny(tied=bool(wanted & explained) or not uses)
     passed_over, taken = (repr(label[:60]) for label in rivals[0])
     return Scrutiny(False, f"The question names {passed_over}, but the model's reading uses {taken}.")
@@ -141,7 +146,9 @@ class _Use:
         texts += (value for row in rows for value in sheet.rows.get(row, ()) if isinstance(value, str))
         return terms_of(" ".join(texts))
 
-    def rivals(self, wanted: frozenset[str], explained: frozenset[str]) -> Iterator[tuple[str, str]]:
+    def rivals(
+        self, wanted: frozenset[str], explained: frozenset[str], *, of_columns: bool
+    ) -> Iterator[tuple[str, str]]:
         table, sheet = self.table, self.table.sheet
 
         def holds_wanted(cells: Iterable[tuple[int, int]]) -> bool:
@@ -156,7 +163,7 @@ class _Use:
                 if row not in self.rows and not holds_wanted((row, column) for column in columns)
             )
             yield from _passed_over([*map(table.row_path, rows)], others, wanted, explained)
-        if columns:
+        if columns and of_columns:
             others = (
                 table.column_path(column)
                 for column in table.columns.lines[:MOST_RIVALS]

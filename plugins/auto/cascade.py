@@ -6,10 +6,11 @@ from functools import cache
 from ...core.audit import audit
 from ...core.errors import ModelError, PlanError
 from ...core.model import ReplyError
-from ...core.question import Question, Verdict
+from ...core.question import Candidate, Question, Verdict
 from ...core.run import Run
 from ...core.scrutiny import require_known_constants, scrutinise
 from ...core.sheet import Sheet
+from ...core.strip import label_of
 from ...core.tree import Tree
 
 # With a model at hand, a local answer must be about as sure as the model would be.
@@ -48,10 +49,12 @@ def reason(question: Question, run: Run) -> Verdict:
                 best = _better(_consult(name, question, run), best)
         if run.settings.model and not _is_settled(best, run):
             run.step("Not settled yet, so trying the planner")
-            return _weighed(_from_model(question, run), best)
+            return _weighed(_from_model(question, run), best, question)
     except ModelError as error:
         run.step(f"Falling back on {best.reasoner}: {error}")
         return replace(best, notes=(*best.notes, f"The model gave no answer. {error}"))
+    if run.settings.dry_run:
+        return replace(best, notes=(*best.notes, "Dry run: nothing would be sent to a model."))
     return best
 
 
@@ -70,9 +73,26 @@ def _better(later: Verdict, earlier: Verdict) -> Verdict:
     return later if later.sure or (later.candidates and not earlier.candidates) else earlier
 
 
-def _weighed(model: Verdict, local: Verdict) -> Verdict:
-    """The model has the last word, even when that is a doubt. The local readings stay on offer."""
-    return replace(model, candidates=(*model.candidates, *local.candidates))
+def _weighed(model: Verdict, local: Verdict, question: Question) -> Verdict:
+    """The model's reading leads and the local ones stay on offer. Two sure ones that differ make a doubt."""
+    both = replace(
+        model, candidates=(*model.candidates, *local.candidates), restated=model.restated or local.restated
+    )
+    if not (model.sure and local.sure):
+        return both
+    ours, theirs = local.candidates[0], model.candidates[0]
+    if _values(ours, question) not in (None, _values(theirs, question)):
+        return replace(both, doubt="The model and Cellcite's own reading of the question disagree.")
+    agreed = replace(theirs, confidence=max(theirs.confidence, ours.confidence))
+    return replace(both, candidates=(agreed, *both.candidates[1:]))
+
+
+def _values(candidate: Candidate, question: Question) -> set[str] | None:
+    try:
+        values = question.evaluate(candidate.plan).values
+    except PlanError:
+        return None
+    return {f"{value:.9g}" if isinstance(value, int | float) else label_of(value) for value in values}
 
 
 def _from_model(question: Question, run: Run) -> Verdict:

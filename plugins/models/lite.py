@@ -110,6 +110,8 @@ def _explained(error: Exception, request: Request) -> ModelError:
     """LiteLLM's error as one line for the user, of a class that says whether to try again."""
     model, status, said = request.model, getattr(error, "status_code", None), str(error)
     kind = type(error).__name__
+    if status == 429:
+        return ModelBusy(f"{model} is over its rate limit or quota.", _retry_after(error))
     if status in (401, 403) or re.search(r"api[_ ]key|credentials", said, re.I):
         return ModelError(f"The API key for {model} is missing or was refused. Check the key's variable.")
     if "Provider NOT provided" in said:
@@ -120,8 +122,6 @@ def _explained(error: Exception, request: Request) -> ModelError:
         return TooLong(f"The prompt is too long for {model}. Set context_tokens to what the model takes.")
     if kind == "Timeout":
         return ModelBusy(f"The call to {model} timed out.")
-    if status == 429:
-        return ModelBusy(f"{model} is over its rate limit or quota.", _retry_after(error))
     if re.search(r"connection (error|refused|reset)|connecterror|name or service", said, re.I):
         return ModelBusy(f"The server of {model} cannot be reached. Check api_base and that it is running.")
     detail = _detail(said, request)

@@ -6,14 +6,15 @@ from itertools import chain, islice
 import numpy as np
 
 from ...core.model import count_tokens
-from ...core.strip import Strip, strip_of
+from ...core.strip import Mask, Strip, strip_of
 from ...core.tree import Table, Tree
-from .lines import column_area, row_line, shown
+from .lines import row_line, shown
 from .matching import Matches
 
 CELL_CHARACTERS = 160
 MATCHED_CELL_CHARACTERS = 700
 VALUE_CHARACTERS = 60
+HEADER_CHARACTERS = 16
 MOST_COLUMNS = 40
 TOP_ROWS = 6  # shown whatever the tree says, in case it is wrong
 EDGE_ROWS = 2
@@ -43,12 +44,14 @@ class _Page:
         self.used += tokens * fits
         return fits
 
-    def add_rows(self, rows: Iterable[int], share: float, most: int = CELL_CHARACTERS) -> None:
+    def add_rows(
+        self, rows: Iterable[int], share: float, most: int = CELL_CHARACTERS, least: int = VALUE_CHARACTERS
+    ) -> None:
+        """Until one does not fit even with its texts cut to `least` characters."""
         for row in rows:
             if row not in self.full:
-                lines = (
-                    row_line(self.sheet, row, self.columns, most=n) for n in (most, VALUE_CHARACTERS, 12)
-                )
+                cuts = (most, VALUE_CHARACTERS, least)
+                lines = (row_line(self.sheet, row, self.columns, most=cut) for cut in cuts)
                 before = count_tokens(self.rows.get(row, ""))
                 line = next(
                     (line for line in lines if self._take(count_tokens(line) + 1 - before, share)), None
@@ -89,7 +92,8 @@ def excerpt(tree: Tree, matches: Matches, room: int) -> list[str]:
     tables = sorted(tree.tables, key=lambda table: -table.area.size)
     frame = list(dict.fromkeys(islice(_frame(tree), MOST_LABELLED_ROWS)))
     page = _Page(matches, _columns(tree, matches, frame), room)
-    page.add_rows(frame, _FRAME_SHARE)
+    page.add_rows(frame, _FRAME_SHARE, least=HEADER_CHARACTERS)
+    page.add_rows(matches.addressed, _SUMMARY_SHARE, MATCHED_CELL_CHARACTERS)
     page.add_rows(_with_parents(tree, matches.rows[:BEST_ROWS]), _BEST_SHARE, MATCHED_CELL_CHARACTERS)
     for table in tables:
         if len(table.rows.lines) >= SUMMARY_FROM_ROWS and table.kind != "form":
@@ -100,7 +104,8 @@ def excerpt(tree: Tree, matches: Matches, room: int) -> list[str]:
     page.add_rows(_with_parents(tree, matches.rows[:MOST_MATCHING_ROWS]), 1)
     page.add_rows(frame, 1)
     if len(tree.sheet.rows) <= MOST_LABELLED_ROWS:
-        page.add_rows(tree.sheet.rows, 1)
+        best = matches.rows[:BEST_ROWS] or [0]
+        page.add_rows(sorted(tree.sheet.rows, key=lambda row: min(abs(row - near) for near in best)), 1)
     cut = [] if page.columns is None else [f"Only {len(page.columns)} of the columns are shown."]
     return [*page.lines(), *cut]
 
@@ -146,34 +151,37 @@ def _summarise(tree: Tree, table: Table, matches: Matches, page: _Page) -> None:
     columns = [
         c for c in sorted({*table.rows.keys, *table.columns.lines}) if not page.columns or c in page.columns
     ]
-    strips = [strip_of(tree, column_area(table, column)) for column in columns]
+    strips = [strip_of(tree, table.body._replace(left=column, right=column)) for column in columns]
+    rows = np.arange(table.body.top, table.body.bottom + 1)
+    is_data = np.isin(rows, table.rows.lines) & ~np.isin(rows, list(table.rows.totals))
     for strip in sorted(strips, key=lambda strip: len(strip.distinct)):
-        page.add_summary(_wordings(strip, matches), _SUMMARY_SHARE)
+        page.add_summary(_wordings(strip, is_data, matches), _SUMMARY_SHARE)
 
 
-def _wordings(strip: Strip, matches: Matches) -> Iterator[str]:
-    """What a column holds: all of its values if they are few, and then a shorter account."""
-    firsts = np.unique(strip.codes, return_index=True)[1]
-    filled = [code for code, value in enumerate(strip.distinct) if value is not None]
-    head = f"{strip.area.a1} has"
-    blanks = " and blanks" * (len(filled) < len(strip.distinct))
-
-    def text(at: int) -> str:
-        return shown(strip.sheet.text(int(strip.rows[at]), int(strip.columns[at])), VALUE_CHARACTERS)
-
-    def listed(codes: Iterable[int]) -> str:
-        return " ".join(text(firsts[code]) for code in codes)
-
+def _wordings(strip: Strip, is_data: Mask, matches: Matches) -> Iterator[str]:
+    """What a column's data rows hold: all of their values if they are few, and then a shorter account."""
+    places = np.flatnonzero(is_data)
+    firsts = np.sort(places[np.unique(strip.codes[places], return_index=True)[1]]).tolist()
+    filled = [at for at in firsts if strip.values[at] is not None]
+    head, blanks = f"{strip.area.a1} has", " and blanks" * (len(filled) < len(firsts))
     if not filled:
         return
-    scale = strip.days if np.isnan(strip.numbers).all() else strip.numbers
-    is_scale = 2 * np.count_nonzero(~np.isnan(scale[firsts])) > len(filled)
-    if len(filled) <= (EXAMPLES if is_scale else SMALL_CATEGORY):
-        yield f"{head} only {listed(filled)}{blanks}"
-    if is_scale:
-        others = [code for code in filled if np.isnan(scale[firsts[code]])][:EXAMPLES]
-        ends = f"{text(int(np.nanargmin(scale)))} to {text(int(np.nanargmax(scale)))}"
-        yield f"{head} {ends}{f', also {listed(others)}' if others else ''}{blanks}"
-    else:
-        best = sorted(filled, key=lambda code: -matches.weights.get(strip.distinct[code], 0))
-        yield f"{head} {len(filled):,} different values, such as {listed(best[:EXAMPLES])}{blanks}"
+
+    def listed(*places: int) -> str:
+        texts = (strip.sheet.text(int(strip.rows[at]), int(strip.columns[at])) for at in places)
+        return " ".join(shown(text, VALUE_CHARACTERS) for text in texts)
+
+    scale = (strip.days if np.isnan(strip.numbers).all() else strip.numbers)[filled]
+    if 2 * np.count_nonzero(~np.isnan(scale)) > len(filled):
+        if len(filled) <= EXAMPLES:
+            yield f"{head} only {listed(*filled)}{blanks}"
+        others = listed(*(filled[i] for i in np.flatnonzero(np.isnan(scale))[:EXAMPLES]))
+        ends = f"{listed(filled[np.nanargmin(scale)])} to {listed(filled[np.nanargmax(scale)])}"
+        yield f"{head} {ends}{others and ', also '}{others}{blanks}"
+        return
+    # Conditions ignore case and spacing, so one spelling stands for all.
+    spelt = sorted({strip.labels[strip.codes[at]]: at for at in reversed(filled)}.values())
+    if len(spelt) <= SMALL_CATEGORY:
+        yield f"{head} only {listed(*spelt)}{blanks}"
+    best = sorted(spelt, key=lambda at: -matches.weights.get(strip.values[at], 0))
+    yield f"{head} {len(spelt):,} different values, such as {listed(*best[:EXAMPLES])}{blanks}"

@@ -6,7 +6,7 @@ It is terser than `core.views.grid_lines`, because the planner has a token budge
 import re
 from collections.abc import Container, Iterable, Iterator
 
-from ...core.address import Area, Cell, column_letters
+from ...core.address import Cell, column_letters
 from ...core.sheet import Sheet
 from ...core.tree import Axis, Table, Tree
 from ...core.views import literal
@@ -16,7 +16,7 @@ LEGEND = {
     "=*": "* is bold",
     '>"': "> is an indent",
 }
-REPEAT_FROM_CHARACTERS = 8
+REPEAT_FROM_CHARACTERS = 14
 DEEPEST_INDENT = 6
 MOST_TABLES = 12
 MOST_SPANS = 12
@@ -61,6 +61,8 @@ def _looks(sheet: Sheet, row: int, column: int, text: str) -> str:
 
 def hint_lines(tree: Tree) -> Iterator[str]:
     """What a plan's ranges will skip or fill in. The tree may be wrong, so the model is told its way out."""
+    if hidden := [column for column in tree.sheet.hidden_columns if column <= tree.sheet.extent.right]:
+        yield f"Hidden columns: {spans(hidden, lettered=True)}"
     for table in tree.tables[:MOST_TABLES]:
         if facts := [*_facts(table)]:
             yield f"Guess at {table.area.a1}: {'; '.join(facts)}"
@@ -100,7 +102,3 @@ def spans(lines: Iterable[int], *, lettered: bool = False) -> str:
     name = column_letters if lettered else str
     texts = ["-".join(map(name, dict.fromkeys(run))) for run in runs[:MOST_SPANS]]
     return ",".join(texts) + (",…" if len(runs) > MOST_SPANS else "")
-
-
-def column_area(table: Table, column: int) -> Area:
-    return table.body._replace(left=column, right=column)

@@ -9,33 +9,49 @@ from itertools import chain, zip_longest
 
 from ...core.scrutiny import terms_of
 from ...core.sheet import Sheet
-from ...core.values import Value
+from ...core.values import Value, folded
 
 WHOLE_VALUE_BONUS = 2.0
 ROWS_PER_PATTERN = 200
 
+_AREA = re.compile(r"\b[A-Z]{1,3}(\d{1,7})(?::[A-Z]{1,3}(\d{1,7}))?\b")
+
 
 @dataclass(frozen=True, eq=False)
 class Matches:
-    """The question's `terms` in one sheet."""
+    """What a `text`, such as the question, points to in one sheet."""
 
     sheet: Sheet
-    terms: frozenset[str]
+    text: str
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return terms_of(self.text)
+
+    @cached_property
+    def addressed(self) -> list[int]:
+        """The rows that the text names by address, as in B40 or A113:C122."""
+        spans = (range(int(top), int(bottom or top) + 1) for top, bottom in _AREA.findall(self.text))
+        return [row for span in spans for row in span[:ROWS_PER_PATTERN] if row in self.sheet.rows]
 
     @cached_property
     def _found(self) -> dict[Value, frozenset[str]]:
         """Each value that holds some of the terms, with those terms."""
         if not self.terms:
             return {}
-        # A term is a word's stem, so a quick search for its start rules most values out.
-        quick = re.compile("|".join(re.escape(term[:4]) for term in self.terms), re.IGNORECASE).search
+        # A term is a word's stem, so a quick search for it rules most values out.
+        quick = re.compile("|".join(re.escape(term) for term in self.terms)).search
         found: dict[Value, frozenset[str]] = {}
         for value in set(chain.from_iterable(self.sheet.rows.values())):
             if isinstance(value, int | float):
                 text = str(value).removesuffix(".0")
                 if text in self.terms:
                     found[value] = frozenset([text])
-            elif value is not None and quick(text := str(value)) and (held := terms_of(text) & self.terms):
+            elif (
+                value is not None
+                and quick(folded(text := str(value)))
+                and (held := terms_of(text) & self.terms)
+            ):
                 found[value] = held
         return found
 
@@ -64,7 +80,7 @@ class Matches:
                 pattern = frozenset().union(*(found[hit] for hit in hits))
                 patterns.setdefault(pattern, []).append((-sum(weights[hit] for hit in hits), row))
         queues = [sorted(queue)[:ROWS_PER_PATTERN] for queue in patterns.values()]
-        queues.sort(key=lambda queue: (queue[0][0] * _rarity(len(queue)), queue[0][1]))
+        queues.sort(key=lambda queue: (queue[0][0] * (1 + 1 / len(queue)), queue[0][1]))  # rare ones first
         return [entry[1] for turn in zip_longest(*queues) for entry in turn if entry]
 
     def column_weights(self, rows: list[int]) -> Counter[int]:
@@ -75,7 +91,3 @@ class Matches:
                 if value in self.weights:
                     weights[column] = max(weights[column], round(100 * self.weights[value]))
         return weights
-
-
-def _rarity(rows: int) -> float:
-    return 1 + 1 / rows

@@ -11,9 +11,10 @@ from ...core.views import literal
 from .reply import Proposal, proposal_in, remark
 from .view import View, view_of
 
-VIEW_TOKENS = 4_500  # with the instructions and one repair, a prompt stays under 6,000
+VIEW_TOKENS = 6_500  # a workbook of up to this size is shown whole
 LEAST_VIEW_TOKENS = 300
 REPAIR_TOKENS = 400
+ECHO_CHARACTERS = 900  # of a faulty reply, so that a rambling one cannot swell the repair
 PREVIOUS_PLAN_CHARACTERS = 600
 
 # A model's own estimate is not calibrated, so confidence is a grade of the evidence that can be checked.
@@ -82,7 +83,7 @@ def _consult(question: Question, run: Run, view: View, *, may_search: bool) -> V
         return proposal.find
 
     parts = [view.text, *([load_prompt(__file__, "partial")] if may_search else []), _ending(question)]
-    return run.ask("\n\n".join(parts), read, system=load_prompt(__file__, "plan"))
+    return run.ask("\n\n".join(parts), read, system=load_prompt(__file__, "plan"), echo=ECHO_CHARACTERS)
 
 
 def _verdict(proposal: Proposal, question: Question, home: str, *, repaired: bool) -> Verdict:

@@ -15,6 +15,7 @@ from .excerpt import MOST_LABELLED_ROWS, excerpt
 from .lines import LEGEND, hint_lines, row_line
 from .matching import Matches
 
+PARTIAL_TOKENS = 4_000  # with the instructions and one repair, a prompt stays under 6,000
 LONG_SHEET_TOKENS = 2_400  # past this, more rows of a long sheet add little
 HINT_SHARE = 0.1
 OTHERS_SHARE = 0.25
@@ -46,7 +47,8 @@ def view_of(question: Question, asked: str, room: int, sought: str = "") -> View
     if (grids := _whole(sheets, int(room * (1 - HINT_SHARE)))) is not None:
         parts = [_part(question, sheet, grid, room // len(sheets)) for sheet, grid in grids.items()]
         return _view(parts, sheets, is_partial=False)
-    ranked = _ranked([Matches(sheet, terms_of(sought or asked)) for sheet in sheets])
+    room = min(room, PARTIAL_TOKENS)
+    ranked = _ranked([Matches(sheet, sought or asked) for sheet in sheets])
     twins = _twins([matches.sheet for matches in ranked])
     leading = [matches for matches in ranked if matches.sheet in twins][:MOST_SHEETS_SHOWN]
     leading = [matches for matches in leading if matches.held] or leading
