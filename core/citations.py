@@ -118,4 +118,7 @@ def _line_headers(select: Select, executor: Executor) -> Iterator[Cell]:
 def areas_of(cited: list[str]) -> list[Area]:
     """An answer's `cells` or `context` as few rectangles, for a host that highlights them."""
     areas = [Area.parse(reference) for reference in cited]
-    return as_areas(area.first for area in areas) if all(area.size == 1 for area in areas) else areas
+    if any(area.size > 1 for area in areas):
+        return areas
+    sheets = list(dict.fromkeys(area.sheet for area in areas))
+    return sorted(as_areas(area.first for area in areas), key=lambda area: sheets.index(area.sheet))

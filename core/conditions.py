@@ -9,7 +9,7 @@ import numpy as np
 
 from .errors import PlanError
 from .figures import Conventions, as_date, as_number
-from .plan import DatePart, Scalar, Test
+from .plan import NEGATIVES, DatePart, Scalar, Test
 from .strip import Floats, Mask, Strip, label_of
 from .values import ErrorValue
 
@@ -22,7 +22,6 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
 }
 _TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {"contains": operator.contains, "starts": str.startswith}
-_NEGATED: dict[Test, Test] = {"!=": "=", "lacks": "contains", "filled": "empty"}
 _UNIX_EPOCH = date(1970, 1, 1).toordinal()
 # Excel compares 15 digits, so that 0.1 + 0.2 equals 0.3.
 _SAME_FIGURE = 1e-14
@@ -65,8 +64,8 @@ def typed(operand: Scalar) -> Scalar:
 
 def passing(strip: Strip, part: DatePart | None, test: Test, operands: tuple[Scalar, ...]) -> Mask:
     """The cells that pass `test` against any of `operands`, or a negative test against all of them."""
-    if test in _NEGATED:
-        return ~passing(strip, part, _NEGATED[test], operands)
+    if test in NEGATIVES:
+        return ~passing(strip, part, NEGATIVES[test], operands)
     if test == "empty":
         return strip.missing
     if test == "error":

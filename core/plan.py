@@ -18,6 +18,9 @@ Test = Relation | Literal["contains", "lacks", "starts", "shows", "empty", "fill
 DatePart = Literal["year", "quarter", "month", "day", "weekday"]
 Scalar = str | float | date
 
+# The tests that hold just where another does not.
+NEGATIVES: dict[Test, Test] = {"!=": "=", "lacks": "contains", "filled": "empty"}
+
 
 @dataclass(frozen=True)
 class Field:

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from .answer import Plain
 from .display import is_padded_id, shown, unit_of
 from .execute import Executor
-from .figures import doubt_about, read_figure, read_moment
+from .figures import doubt_about, is_missing, read_figure, read_moment
 from .plan import Arithmetic, Group, Options, Plan, Size
 from .series import NOWHERE, Series, unpack
 from .sheet import Sheet
@@ -101,30 +101,39 @@ def _text(items: Series, item: int, executor: Executor) -> str:
     value = items.values[item]
     if is_own(items, item, executor):
         sheet, row, column = _source(items, item, executor)
-        return sheet.text(row, column)
+        return _never_blank(sheet.text(row, column), value)
     if not isinstance(value, int | float):
         return str(value)
     if items.look == "percent":
-        return f"{_figure(100 * value, 1)}%"
+        return _percent(value)
     if items.look == "plain" or items.cells[item] == NOWHERE:
         return _figure(value)
-    sheet, row, column = _source(items, item, executor)
+    return _never_blank(_like(value, *_source(items, item, executor)), value)
+
+
+def _like(number: float, sheet: Sheet, row: int, column: int) -> str:
+    """In a cell's format, unless that would round away what a sum or a mean has to say."""
     held, number_format = sheet.value(row, column), sheet.style(row, column).number_format
-    figure = read_figure(held, sheet.conventions) if isinstance(held, str) else None
-    unit = figure.unit if figure else unit_of(number_format)
-    if unit == "%":
-        return (
-            f"{_figure(100 * value, 1)}%"
-            if figure
-            else shown(
-                value, number_format.replace("0%", "0.0%") if "." not in number_format else number_format
-            )
-        )
-    # The cell's format serves unless it would round away what the sum or the mean has to say.
-    exact = "." in number_format or float(value).is_integer() or isinstance(held, time | timedelta)
-    if exact and not figure and number_format != "General" and not is_padded_id(number_format):
-        return shown(value, number_format)
-    return _with_unit(_figure(value), unit)
+    if isinstance(held, str):
+        figure = read_figure(held, sheet.conventions)
+        unit = figure.unit if figure else ""
+        return _percent(number) if unit == "%" else _with_unit(_figure(number), unit)
+    if number_format == "General" or is_padded_id(number_format):
+        return _figure(number)
+    if "." in number_format or float(number).is_integer() or isinstance(held, time | timedelta):
+        return shown(number, number_format)
+    if "0%" in number_format:
+        return _percent(number)
+    return _with_unit(_figure(number), unit_of(number_format))
+
+
+def _never_blank(text: str, value: Value) -> str:
+    """A format may show a zero as a dash, or hide a figure altogether. An answer says the figure."""
+    return _figure(value) if isinstance(value, int | float) and is_missing(text) else text
+
+
+def _percent(fraction: float) -> str:
+    return f"{_figure(100 * fraction, 1)}%"
 
 
 def _figure(number: float, decimals: int = 2) -> str:

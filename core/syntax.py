@@ -14,6 +14,7 @@ from . import limits
 from .address import LAST_COLUMN, LAST_ROW, Area, Cell, column_letters, column_number
 from .errors import InputError, PlanError
 from .plan import (
+    NEGATIVES,
     Aggregate,
     Arithmetic,
     Compare,
@@ -55,6 +56,13 @@ _OPERATORS: dict[type, Operator] = {
 _TEXT_TESTS = ("contains", "lacks", "starts", "shows")
 _STATE_TESTS = ("empty", "filled", "error", "visible")
 _ITSELF = "it"
+_MIRRORED: dict[type, ast.cmpop] = {
+    ast.Lt: ast.Gt(),
+    ast.LtE: ast.GtE(),
+    ast.Gt: ast.Lt(),
+    ast.GtE: ast.LtE(),
+}
+_OPPOSITES = NEGATIVES | {positive: negative for negative, positive in NEGATIVES.items()}
 
 
 def parse_plan(text: str, sheet: str) -> Plan:
@@ -81,10 +89,20 @@ def _unexpected(node: ast.expr, wanted: str) -> PlanError:
 
 
 def _call(node: ast.expr) -> tuple[Any, list[ast.expr]]:
-    """A call's name and arguments; ("", []) for anything else."""
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and not node.keywords:
+    """A call's name and arguments; ("", []) for anything else. Only a rank takes keywords."""
+    if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Name):
+        return "", []
+    named = {"count" if each.arg in ("n", "k") else each.arg: each.value for each in node.keywords}
+    if not named:
         return node.func.id, node.args
-    return "", []
+    if node.func.id not in ("top", "bottom") or not node.args or named.keys() - {"count", "skip"}:
+        return "", []
+    given = dict(zip(("count", "skip"), node.args[1:], strict=False)) | named
+    return node.func.id, [
+        node.args[0],
+        given.get("count", ast.Constant(1)),
+        given.get("skip", ast.Constant(0)),
+    ]
 
 
 def _is_literal(node: ast.expr) -> bool:
@@ -142,7 +160,7 @@ class _Parser:
 
     def plan(self, node: ast.expr) -> Plan:
         match node:
-            case ast.Constant(str() as reference):
+            case ast.Constant(str() as reference) | ast.Name(reference):
                 return Select((Area.parse(reference, self.sheet),))
             case ast.Constant() | ast.UnaryOp(ast.USub(), ast.Constant()):
                 return Constant(_scalar(node))
@@ -184,6 +202,8 @@ class _Parser:
                 return Labels(self.plan(of), *map(_field, field))
             case "abs", [of]:
                 return Size(self.plan(of))
+            case "cell", parts if parts:
+                return self.several(parts)
             case "unique", [of]:
                 return Unique(self.plan(of))
             case "join", parts if parts:
@@ -219,12 +239,20 @@ class _Parser:
                     found += self.conditions(parts)
                 case ast.BoolOp(ast.Or(), parts):
                     found += (Either(tuple(map(self.condition, parts))),)
+                case ast.Compare(low, [before, after], [field, high]) if type(before) in _MIRRORED:
+                    pair = (
+                        ast.Compare(field, [_MIRRORED[type(before)]], [low]),
+                        ast.Compare(field, [after], [high]),
+                    )
+                    found += tuple(map(self.condition, pair))
                 case _:
                     found += (self.condition(node),)
         return found
 
     def condition(self, node: ast.expr) -> Condition:
         match node:
+            case ast.UnaryOp(ast.Not(), inner) if (denied := self.condition(inner)).test in _OPPOSITES:
+                return Condition(denied.field, _OPPOSITES[denied.test], denied.operand)
             case ast.Compare(field, [op], [operand]):
                 tests: dict[type, Any] = _RELATIONS | {ast.In: "=", ast.NotIn: "!="}
                 if type(op) in tests:
@@ -242,9 +270,6 @@ class _Parser:
             return _scalar(node)
         if isinstance(node, ast.List | ast.Tuple) and node.elts:
             return tuple(map(_scalar, node.elts))
-        name, arguments = _call(node)
-        if name == "cell" and arguments:
-            return self.several(arguments)
         return _field(node) if _is_field(node) else self.plan(node)
 
 

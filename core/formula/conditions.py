@@ -10,7 +10,7 @@ from ..conditions import passing, same_label, typed
 from ..execute import Executor
 from ..figures import is_missing
 from ..pieces import Piece
-from ..plan import Condition, DatePart, Either, Field, Plan, Scalar
+from ..plan import NEGATIVES, Condition, DatePart, Either, Field, Plan, Scalar
 from ..strip import Mask, Strip
 from ..values import ErrorValue
 from .terms import (
@@ -24,7 +24,6 @@ from .terms import (
     typed_figures,
 )
 
-_OPPOSITES = {"!=": "=", "lacks": "contains", "filled": "empty"}
 PARTS = {
     "year": "YEAR({})",
     "quarter": "ROUNDUP(MONTH({})/3,0)",
@@ -66,8 +65,8 @@ class Tester:
         strip = self._strip(condition.field)
         if isinstance(condition.operand, Field):
             return Test(self._between(strip, condition.test, self._strip(condition.operand)))
-        positive = self._positive(strip, _OPPOSITES.get(condition.test, condition.test), condition)
-        if condition.test not in _OPPOSITES:
+        positive = self._positive(strip, NEGATIVES.get(condition.test, condition.test), condition)
+        if condition.test not in NEGATIVES:
             return positive
         return Test(f"(1-{positive.mask})")
 
