@@ -1,1 +1,1 @@
-"""The Office manifest and the custom-function metadata."""
+"""The Office manifest and the metadata of the custom function."""

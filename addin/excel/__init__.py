@@ -1,1 +1,1 @@
-"""excel"""
+"""The running Excel, through xlwings."""
