@@ -23,6 +23,7 @@ from .values import folded
 _TOTAL = re.compile(r"(grand |sub[- ]?)?totals?:?|summe|gesamt|合\s*计|总\s*计|小\s*计")
 _LINES_CHECKED = 20  # across a total, to see whether it is the sum of its parts
 _ROUNDING = 0.01
+_FORM_GAP = 2  # rows from one field of a form to the next
 
 
 class Placed(NamedTuple):
@@ -74,15 +75,14 @@ class _Sorter:
     def __init__(self, sheet: Sheet, leaves: Mapping[Cell, Path]) -> None:
         self.sheet = sheet
         self.reach: dict[Header, set[int]] = defaultdict(set)  # the columns of the leaves under a header
-        self.partial: set[Header] = set()  # the groups that take in only some of a row's leaves
+        self.partial: set[Header] = set()  # those over only some of a row's leaves
         rows: dict[tuple[int, Path], list[Path]] = defaultdict(list)
         for cell, path in leaves.items():
             for header in path:
                 self.reach[header].add(cell.column)
             rows[cell.row, self.beside(cell, path)].append(path)
         for paths in rows.values():
-            groups = [{header for header in path if header.cell is None} for path in paths]
-            self.partial |= set.union(*groups) - set.intersection(*groups)
+            self.partial |= set().union(*paths) - set(paths[0]).intersection(*paths)
 
     def beside(self, leaf: Cell, path: Path) -> Path:
         return tuple(h for h in path if h.cell and leaf.row in span_of(self.sheet, h.cell).rows)
@@ -94,15 +94,16 @@ class _Sorter:
         over = [h for h in path if h.cell and h not in beside and h.cell.column > margin]
         columns: list[Header] = []
         for header in sorted(over, key=_row_of):
-            # One that reaches wider than a header above it is a band across the body, such as a unit.
-            if not columns or not self.reach[header] > self.reach[columns[-1]]:
+            # One over whole rows, and wider than a header above it, is a band across the body: a unit, say.
+            if not columns or header in self.partial or not self.reach[header] > self.reach[columns[-1]]:
                 columns.append(header)
-        groups = [header for header in path if header in self.partial]
+        groups = [header for header in path if header.cell is None and header in self.partial]
         rest = [header for header in path if header not in columns and header not in groups]
         top, bottom = (_row_of(columns[0]), _row_of(columns[-1])) if columns else (0, 0)
         titles = [h for h in rest if h.cell and h not in beside and span_of(self.sheet, h.cell).bottom < top]
         rows = [h for h in rest if h.cell is None or h in beside or h.cell.row > bottom]
-        return tuple(titles), tuple(rows), (*groups, *columns)
+        bands_first = sorted(rows, key=lambda header: header not in over)
+        return tuple(titles), tuple(bands_first), (*groups, *columns)
 
 
 def _row_of(header: Header) -> int:
@@ -138,9 +139,12 @@ def _continues(sketch: Sketch, stretch: Sketch) -> bool:
     if any(sketch.columns[column] != stretch.columns[column] for column in shared):
         return False
     if not any(stretch.columns.values()):
-        return sketch.columns == stretch.columns
+        near = min(stretch.rows) - next(reversed(sketch.rows)) <= _FORM_GAP
+        return near and sketch.columns == stretch.columns
+    if shared:
+        return True
     labelled_alike = _label_columns(sketch) == _label_columns(stretch)
-    return bool(shared) or (labelled_alike and not _header_rows(sketch).isdisjoint(_header_rows(stretch)))
+    return labelled_alike and not _header_rows(sketch).isdisjoint(_header_rows(stretch))
 
 
 def _header_rows(sketch: Sketch) -> set[int]:
@@ -163,6 +167,8 @@ def _table(sheet: Sheet, sketch: Sketch) -> Table:
         return as_number(sheet.value(row, column), sheet.conventions)
 
     row_totals = _totals(sketch.rows, columns, figure)
+    if not header_rows:  # A form's "Subtotal" is of another table, unless the figures say otherwise.
+        row_totals = {row: total for row, total in row_totals.items() if total.adds}
     column_totals = _totals(sketch.columns, rows, lambda column, row: figure(row, column))
     table = Table(
         sheet,

@@ -1,90 +1,80 @@
 """A model's answer, taken only as a plan over cells, and the sheets that are worth showing it."""
 
-import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection
 from typing import Any
 
 from .errors import InputError, PlanError
 from .figures import Conventions, as_number
 from .model import ReplyError
-from .plan import Arithmetic, Constant, Labels, Plan, Quote, Select, children, walk
-from .question import Question
+from .plan import Labels, Plan, Quote, Select
+from .question import Candidate, Question, Verdict
+from .scrutiny import require_known_constants, scrutinise, terms_of
 from .series import Series
 from .syntax import parse_plan
 from .values import folded
 from .views import literal, sampled_rows
 
 SHEETS_SHOWN = 3
+_SHEETS_NAMED = 30
 _ROWS_SEARCHED = 300  # of each sheet, for the question's words
 _RIVAL_SHARE = 0.6  # of the best sheet's score, for another to be shown too
-# What a plan may calculate with although the question does not spell it: small counts and changes of unit.
-_FACTORS = frozenset({*range(1, 13), 24, 30, 52, 60, 365, 3600, *(10.0**power for power in range(-9, 13))})
 _FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?")
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 _BARE_ADDRESS = re.compile(r"""(('[^'!]+'|[^'"!(\[]+)!)?[A-Z]{1,3}\d+(:[A-Z]{1,3}\d+)?""")
-_STEM_LETTERS = 5
 
 
-def words_of(text: str) -> set[str]:
-    """Rough stems, and Chinese character by character: enough to tell which texts a question is near."""
-    return {word[:_STEM_LETTERS] if word.isalpha() else word for word in _WORD.findall(folded(text))}
+def _asked(question: Question) -> str:
+    return f"{question.previous.question} {question.text}" if question.previous else question.text
 
 
 def sheets_about(question: Question) -> list[str]:
     """The few sheets that share the most telling words with the question. No tree is built to find them."""
     if len(question.sheets) == 1:
         return list(question.sheets)
-    asked = words_of(question.text + " " + (question.previous.question if question.previous else ""))
+    asked = terms_of(_asked(question))
     found = {}
     for name in question.sheets:
         sheet = question.workbook.sheet(name)
         values = {value for row in sampled_rows(sheet, _ROWS_SEARCHED) for value in sheet.rows[row]}
         if values:
-            found[name] = asked & words_of(" ".join([name, *(str(v) for v in values if v is not None)]))
+            found[name] = asked & terms_of(" ".join([name, *(str(v) for v in values if v is not None)]))
     weights = {word: 1 / max(1, sum(word in words for words in found.values())) for word in asked}
     scores = {
-        name: sum(weights[word] for word in words) + len(asked & words_of(name))
+        name: sum(weights[word] for word in words) + len(asked & terms_of(name))
         for name, words in found.items()
     }
     ranked = sorted(scores, key=lambda name: -round(scores[name], 6))[:SHEETS_SHOWN]
     return [name for name in ranked if scores[name] >= _RIVAL_SHARE * scores[ranked[0]]]
 
 
-def question_text(question: Question) -> str:
-    """The question for a prompt, with the one that it follows up."""
+def question_text(question: Question, shown: Collection[str] | None = None) -> str:
+    """The question for a prompt, with the one that it follows up and the sheets that are not `shown`."""
     earlier = f" (it follows up {literal(question.previous.question)})" if question.previous else ""
-    return literal(question.text) + earlier
+    unseen = [literal(name) for name in question.sheets if shown is not None and name not in shown]
+    if not unseen:
+        return literal(question.text) + earlier
+    names = ", ".join(unseen[:_SHEETS_NAMED]) + (", ..." if len(unseen) > _SHEETS_NAMED else "")
+    warning = f"These sheets are not shown: {names}. If the question takes them in too, give no answer."
+    return f"{literal(question.text)}{earlier}\n{warning}"
+
+
+def verdict_on(plan: Plan | None, confidence: float, question: Question) -> Verdict:
+    """A model's plan, in doubt if it passes over a label that the question names."""
+    if plan is None:
+        return Verdict(doubt="The model found no cells that answer the question.")
+    doubt = scrutinise(plan, question, question.text).doubt
+    return Verdict((Candidate(plan, confidence / 2 if doubt else confidence),), doubt)
 
 
 def checked_plan(written: str, question: Question, home: str) -> Plan:
     """A model's plan, if it runs and its figures are the sheet's or the question's. Raises `PlanError`."""
     try:
         plan = parse_plan(written, home)
-        asked = [float(figure.replace(",", "")) for figure in _FIGURE.findall(question.text)]
-        for figure in _own_figures(plan):
-            if not _is_given(abs(figure), asked):
-                raise PlanError(f"The figure {figure:g} is not in the question. Name the cell that holds it.")
+        require_known_constants(plan, _asked(question))
         question.evaluate(plan)
     except InputError as error:
         raise PlanError(str(error)) from error
     return plan
-
-
-def _own_figures(plan: Plan) -> Iterator[float]:
-    """The constants that would go into a result. One in a condition only chooses cells, as does a zero."""
-    for parent in walk(plan):
-        for child in () if isinstance(parent, Select) else children(parent):
-            figure = child.value if isinstance(child, Constant) else None
-            if isinstance(figure, float) and (figure or isinstance(parent, Arithmetic)):
-                yield figure
-
-
-def _is_given(figure: float, asked: list[float]) -> bool:
-    """A figure in the question also gives its multiples of ten, and 5% gives 0.95 and 1.05."""
-    forms = [each * 10.0**power for each in asked for power in range(-3, 10)]
-    forms += [1 + sign * each / 100 for each in asked for sign in (1, -1)]
-    return any(math.isclose(figure, form) for form in (*_FACTORS, *forms))
 
 
 def plan_in(reply: Any, question: Question, home: str) -> Plan | None:
@@ -111,10 +101,11 @@ def _with_quotes(written: object) -> str:
 def _require_agreement(stated: str, items: Series) -> None:
     held = " ".join(map(str, items.values[:1_000]))
     figure = as_number(stated, Conventions())
-    if items.dated or not words_of(stated):
+    if items.dated or not any(map(str.isalnum, stated)):
         return
     if figure is None:
-        agrees = not words_of(stated).isdisjoint(words_of(held)) or not any(map(str.isalpha, held))
+        alike = folded(stated) in folded(held) or not terms_of(stated).isdisjoint(terms_of(held))
+        agrees = alike or not any(map(str.isalpha, held))
     else:
         figures = [*items.numbers.tolist(), *(float(each.replace(",", "")) for each in _FIGURE.findall(held))]
         decimals = len(stated.partition(".")[2].rstrip("%) "))

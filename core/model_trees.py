@@ -84,11 +84,13 @@ def _with_totals(axis: Axis, others: list[Axis]) -> Axis:
 
 
 def _without_gaps(tree: Tree, layout: Tree, run: Run) -> Tree:
-    """Rows and tables that the model left out, as the layout has them.
+    """Rows, columns and tables that the model left out, as the layout has them.
 
     A tree passes ASTRA's evaluator with a fifth of its cells missing, and a sum over it would then be short.
     """
-    tables = [_with_missing_rows(table, tree, layout) for table in tree.tables]
+    tables = [
+        _with_missing_columns(_with_missing_rows(each, tree, layout), tree, layout) for each in tree.tables
+    ]
     tables += [each for each in layout.tables if not any(each.area.overlap(own.area) for own in tables)]
     if tables == list(tree.tables):
         return tree
@@ -112,10 +114,33 @@ def _with_missing_rows(table: Table, tree: Tree, layout: Tree) -> Table:
             above = max((each for each in neighbours if each.area.top < row), key=_top, default=None)
             if above is table and any(sheet.value(row, column) is not None for column in table.columns.lines):
                 added[row] = twin.row_path(row)
-    if not added:
-        return table
-    lines = tuple(sorted({*table.rows.lines, *added}))
-    return replace(table, rows=replace(table.rows, lines=lines, paths={**table.rows.paths, **added}))
+    return replace(table, rows=_extended(table.rows, added)) if added else table
+
+
+def _with_missing_columns(table: Table, tree: Tree, layout: Tree) -> Table:
+    neighbours = [
+        each
+        for each in tree.tables
+        if each.area.top <= table.body.bottom and table.body.top <= each.area.bottom
+    ]
+    taken = {column for each in neighbours for column in (*each.columns.lines, *each.rows.keys)}
+    added = {}
+    for twin in (each for each in layout.tables if each.body.overlap(table.body) and table.kind != "form"):
+        for column in (column for column in twin.columns.lines if column not in taken):
+            left = max((each for each in neighbours if each.area.left < column), key=_left, default=table)
+            if left.area.left == table.area.left and any(
+                table.sheet.value(row, column) is not None for row in table.rows.lines
+            ):
+                added[column] = twin.column_path(column)
+    return replace(table, columns=_extended(table.columns, added)) if added else table
+
+
+def _extended(axis: Axis, paths: dict[int, Path]) -> Axis:
+    return replace(axis, lines=tuple(sorted({*axis.lines, *paths})), paths={**axis.paths, **paths})
+
+
+def _left(table: Table) -> int:
+    return table.area.left
 
 
 def _top(table: Table) -> int:

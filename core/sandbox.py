@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import ModelError
+from .model import ReplyError
 
 SECONDS = 10.0
 MEMORY_BYTES = 512_000_000
@@ -16,15 +16,16 @@ HOST_CALLS = 20_000  # a program may read each of a sheet's 16,384 columns once
 PRINTED_BYTES = 1_000_000
 # Monty stops a program itself. This much later the worker is killed, in case it could not.
 _KILLED_AFTER_SECONDS = 5.0
-_TRACE_CHARACTERS = 600
+_CAUSE_CHARACTERS = 300
+_PROGRAM = "<python-input-1>"  # Monty's name for the second thing that a session runs
 
 
-class ProgramError(ModelError):
-    """A program that failed. `trace` tells its author where, so that it can be corrected."""
+class ProgramError(ReplyError):
+    """A program that failed. The message says why and on which line, so that its author can correct it."""
 
-    def __init__(self, cause: str, trace: str = "") -> None:
-        super().__init__(f"The model's program failed: {' '.join(cause.split())[:200]}")
-        self.trace = (trace or cause)[-_TRACE_CHARACTERS:]
+    def __init__(self, cause: str, place: str = "") -> None:
+        cause, place = (" ".join(text.split())[:_CAUSE_CHARACTERS] for text in (cause, place))
+        super().__init__(f"The program failed{place and f' at {place}'}: {cause}")
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ class Sandbox:
                 session.feed_run(program, **host)
                 return session.feed_run(result, **host)
         except (monty.MontySyntaxError, monty.MontyRuntimeError) as error:
-            raise ProgramError(error.display("type-msg"), error.display("traceback")) from error
+            frames = [frame for frame in error.traceback() if frame.filename == _PROGRAM]
+            place = f"line {frames[-1].line}, `{frames[-1].source_line or ''}`" if frames else ""
+            raise ProgramError(error.display("type-msg"), place) from error
         except monty.MontyError as error:
             raise ProgramError(str(error)) from error

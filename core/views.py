@@ -103,7 +103,11 @@ class Node:
 def nested(tree: Tree) -> Node:
     """The sheet, its tables, their row headers, then a leaf for each column."""
     if nested not in tree.memo:
-        tables = [table_node(table) for table in tree.tables]
+        tables, told = [], set[Header]()
+        for table in tree.tables:  # A title over several tables is told once.
+            own = tuple(title for title in table.titles if title not in told)
+            tables.append(replace(table_node(replace(table, titles=own)), table=table))
+            told.update(own)
         tree.memo[nested] = Node(tree.sheet.name, children=_apart(tables))
     root: Node = tree.memo[nested]
     return root
@@ -115,19 +119,30 @@ def is_long(table: Table) -> bool:
 
 def table_node(table: Table, rows: Sequence[int] | None = None) -> Node:
     """A table's branch, with all its rows or only these."""
-    title = table.titles[-1] if table.titles else Header(None, f"Table {table.area.a1}")
+    title = table.titles[0] if table.titles else Header(None, f"Table {table.area.a1}")
     if rows is None and is_long(table):
         return Node(title.label, title.cell, _Records(table), table=table)
     root = _Branch(title)
     columns = _column_paths(table)
+    firsts: dict[object, Header] = {}
     for row in table.rows.lines if rows is None else rows:
-        branch = root.below(table.row_path(row))
+        branch = root.below(_gathered(table.row_path(row), firsts))
         if branch.row or (branch is root and len(table.rows.lines) > 1):
             branch = branch.below((Header(None, f"row {row}"),))
         branch.add_row(table, row, columns)
-    remarks = [("title", table.titles[:-1]), ("note", table.notes)]
+    remarks = [("title", table.titles[1:]), ("note", table.notes)]
     asides = [Node(f"({kind})", cell=h.cell, text=h.label) for kind, path in remarks for h in path if h.cell]
     return Node(title.label, title.cell, _apart([*root.node(table).children, *asides]), table=table)
+
+
+def _gathered(path: Path, firsts: dict[object, Header]) -> Path:
+    """Rows that repeat a label in an outer column, such as their region, come under the first of them."""
+    own = path[-1].cell if path else None
+    gathered: Path = ()
+    for header in path:
+        outer = own and header.cell and header.cell.column < own.column
+        gathered += (firsts.setdefault((gathered, header.label), header) if outer else header,)
+    return gathered
 
 
 def column_key(table: Table, column: int) -> str:
@@ -216,19 +231,21 @@ class _Records(Sequence[Node]):
 
 
 def _apart(nodes: list[Node]) -> list[Node]:
-    """Siblings with the same key get their addresses, and then their positions, added to it."""
-    for by_address in (True, False):
-        counts = Counter(node.key for node in nodes)
-        if len(counts) == len(nodes):
-            break
-        renamed = []
-        for position, node in enumerate(nodes, 1):
-            place = node.header or node.cell
-            mark = place.a1 if by_address and place else f"#{position}"
-            clashes = counts[node.key] > 1 or not by_address
-            renamed.append(replace(node, key=f"{node.key} ({mark})") if clashes else node)
-        nodes = renamed
-    return nodes
+    """Siblings with the same key get their addresses added to it, and a number if that is not enough."""
+    counts = Counter(node.key for node in nodes)
+    if len(counts) == len(nodes):
+        return nodes
+    taken = {key for key, count in counts.items() if count == 1}
+    renamed = []
+    for position, node in enumerate(nodes, 1):
+        key, place = node.key, node.header or node.cell
+        if counts[key] > 1:
+            key += f" ({place.a1 if place else position})"
+            while key in taken:
+                key += f" ({position})"
+            taken.add(key)
+        renamed.append(replace(node, key=key))
+    return renamed
 
 
 def as_dictionary(node: Node) -> dict[str, Any]:

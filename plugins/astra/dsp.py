@@ -1,6 +1,7 @@
 """Direct semantic parsing (section 3.2.2): the model writes the tree out, and we find each text's cell."""
 
 from collections import defaultdict
+from functools import partial
 from typing import Any
 
 from ...core.address import Area, Cell
@@ -22,7 +23,7 @@ def synthesise(sheet: Sheet, schema: Schema, revision: Revision, run: Run) -> Dr
     grid, described = grid_text(sheet, looks=True), schema.describe(addresses=False)
     prompt = load_prompt(__file__, "dsp", grid=grid, schema=described, faults=revision.faults)
     run.require_fit(prompt)
-    grounder = _Grounder(sheet, {leaf.cell for leaf in revision.kept.leaves})
+    grounder = _Grounder(sheet, schema.keys, {leaf.cell for leaf in revision.kept.leaves})
     draft = Draft(list(revision.kept.leaves))
     for keys, value in run.ask(prompt, entries_in):
         if leaf := grounder.place(keys, value):
@@ -35,8 +36,9 @@ def synthesise(sheet: Sheet, schema: Schema, revision: Revision, run: Run) -> Dr
 class _Grounder:
     """Of the cells that hold a value, takes the free one that best lines up with the value's keys."""
 
-    def __init__(self, sheet: Sheet, taken: set[Cell]) -> None:
+    def __init__(self, sheet: Sheet, keys: tuple[int, ...], taken: set[Cell]) -> None:
         self.sheet = sheet
+        self.keys = keys
         self.taken = taken
         self.spans: dict[object, list[Area]] = defaultdict(list)
         for row, column, value in sheet.filled():
@@ -52,7 +54,7 @@ class _Grounder:
     def place(self, keys: tuple[str, ...], value: Any) -> Placed | None:
         parts = [part for key in keys for part in self._parts(key)]
         homes = [self.spans.get(label_of(part), []) for part in parts]
-        cells = self._blanks(homes) if value in (None, "") else self._holding(value)
+        cells = self._blanks(keys) if value in (None, "") else self._holding(value)
         if not cells:
             return None
         lines = [
@@ -67,22 +69,19 @@ class _Grounder:
         rivals = [cell for cell in cells if fit(cell) == best]
         cell = min(rivals, key=lambda cell: (_strays(cell, homes), cell))
         self.taken.add(cell)
-        return Placed(cell, self._path(cell, parts, homes))
+        return Placed(cell, self._path(cell, keys))
 
     def _holding(self, value: Any) -> list[Cell]:
         spans = [*self.spans.get(label_of(value), ()), *self.spans.get(self._figure(value), ())]
         return [span.first for span in spans]
 
-    def _blanks(self, homes: list[list[Area]]) -> list[Cell]:
+    def _blanks(self, keys: tuple[str, ...]) -> list[Cell]:
         """Where a null may be: under its own key, and beside the nearest key outside that."""
-        found = [spans for spans in homes if spans]
-        places = (
-            (s.top, own.left)
-            for spans in found[:-1]
-            for s in spans
-            for own in found[-1]
-            if own.top < s.top and own.left > s.right
-        )
+        found = [spans for key in keys if (spans := self.spans.get(label_of(self._parts(key)[-1])))]
+        if len(found) < 2:
+            return []
+        crossings = ((row, column) for row in found[-2] for column in found[-1])
+        places = ((row.top, column.left) for row, column in crossings if column.top < row.top)
         return [Cell(self.sheet.name, *place) for place in places if not header_at(self.sheet, *place).label]
 
     def _parts(self, key: str) -> list[str]:
@@ -95,16 +94,31 @@ class _Grounder:
             pieces = pieces[size:]
         return parts
 
-    def _path(self, leaf: Cell, parts: list[str], homes: list[list[Area]]) -> Path:
+    def _path(self, leaf: Cell, keys: tuple[str, ...]) -> Path:
         """From the leaf outwards, so that a text that comes twice in a path gets two cells."""
         path: list[Header] = []
-        for part, spans in zip(reversed(parts), reversed(homes), strict=True):
-            free = [s for s in spans if s.first != leaf and all(s.first != h.cell for h in path)]
-            if free:
-                path.append(header_at(self.sheet, *min(free, key=lambda s: _distance(leaf, s)).first[1:]))
-            elif not spans:
-                path.append(Header(None, part))
+        for depth, key in enumerate(reversed(keys)):
+            likelihood = self._as_column_header if depth == 0 and len(keys) > 1 else self._as_row_header
+            for part in reversed(self._parts(key)):
+                spans = self.spans.get(label_of(part), [])
+                if free := [s for s in spans if s.first != leaf and all(s.first != h.cell for h in path)]:
+                    best = min(free, key=partial(likelihood, leaf))
+                    path.append(header_at(self.sheet, best.top, best.left))
+                elif not spans:
+                    path.append(Header(None, part))
         return tuple(reversed(path))
+
+    def _as_row_header(self, leaf: Cell, span: Area) -> tuple[object, ...]:
+        rows, columns = _distance(leaf, span)
+        is_key = span.left in self.keys and leaf.row in span.rows
+        return not is_key, rows == _FAR, span.left >= leaf.column, rows, columns
+
+    def _as_column_header(self, leaf: Cell, span: Area) -> tuple[object, ...]:
+        """A leaf's own key stands above it, unless it is the label right beside it on a form."""
+        rows, columns = _distance(leaf, span)
+        beside, in_margin = leaf.row in span.rows, span.left in self.keys
+        on_form = beside and span.right + 1 == leaf.column and not in_margin
+        return not on_form, rows == _FAR, beside, in_margin and columns > 0, columns, rows
 
 
 def _distance(leaf: Cell, span: Area) -> tuple[int, int]:

@@ -26,18 +26,15 @@ def reason(question: Question, run: Run) -> Verdict:
             run.step(f"{mode} gave no answer: {error}")
     rivals = [verdict.candidates[0] for verdict in verdicts if verdict.sure]
     if not rivals:
-        return verdicts[-1]
-    if len(rivals) == 1:
-        return _lone(rivals[0], declined=len(verdicts) > 1)
-    if _result(question, rivals[0]) == _result(question, rivals[1]):
+        doubted = max(verdicts, key=lambda verdict: len(verdict.candidates))
+        return replace(doubted, candidates=tuple(each for v in verdicts for each in v.candidates))
+    if len(verdicts) == 1:
+        return verdicts[0]
+    if len(rivals) > 1 and _result(question, rivals[0]) == _result(question, rivals[1]):
         run.step("Both modes agree")
         return Verdict((replace(rivals[0], confidence=AGREED),))
+    # Where one mode finds no answer, that is a disagreement too.
     return _selected(question, rivals, run)
-
-
-def _lone(candidate: Candidate, *, declined: bool) -> Verdict:
-    how = "found no answer" if declined else "failed"
-    return Verdict((replace(candidate, confidence=SELECTED),), notes=(f"Of two readings, the other {how}.",))
 
 
 def _result(question: Question, candidate: Candidate) -> list[str]:
@@ -53,7 +50,7 @@ def _selected(question: Question, rivals: list[Candidate], run: Run) -> Verdict:
         run.step(f"The selector gave no verdict: {error}")
         best = None
     if best is None:
-        even = tuple(replace(rival, confidence=1 / len(rivals)) for rival in rivals)
-        return Verdict(even, doubt="The question was read in two ways, and neither is clearly right.")
+        even = tuple(replace(rival, confidence=1 / len(MODES)) for rival in rivals)
+        return Verdict(even, doubt="The two modes of reasoning disagree, and neither is clearly right.")
     others = (replace(rival, confidence=1 - SELECTED) for rival in rivals if rival.plan != best.plan)
     return Verdict((replace(best, confidence=SELECTED), *others))

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ...core.cited import plan_in, question_text
+from ...core.cited import plan_in, verdict_on
 from ...core.model import ReplyError, json_in, load_prompt
 from ...core.plan import Plan
-from ...core.question import Candidate, Question, Verdict
+from ...core.question import Question, Verdict
 from ...core.run import Run
 from ...core.views import Node, address_from, leaf_text, literal, tree_lines
 from .options import DIRECTIONS, Options, options_of
@@ -29,9 +29,7 @@ def reason(question: Question, run: Run) -> Verdict:
     if scope is None:
         return Verdict(doubt=NO_TABLE)
     plan = _Walk(scope, scope.walkable_root(), options_of(run), run).navigate()
-    if plan is None:
-        return Verdict(doubt="The model found no cells that answer the question.")
-    return Verdict((Candidate(plan, CONFIDENCE),))
+    return verdict_on(plan, CONFIDENCE, question)
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,8 @@ class _Walk:
         if self.root.holds_at_most(self.options.whole_leaves):
             self.run.step("The tree is small, so it is read whole")
             return self.check([()], "last")[0]
-        if self.options.direction == "leaf-to-root":
+        # The few rows that stand for a long table are no branches to choose among.
+        if self.options.direction == "leaf-to-root" or self.scope.long_tables():
             return self.leaf_to_root()
         chosen = self.choose((), may_turn=self.options.direction == "auto")
         return self.leaf_to_root() if chosen is None else self.root_to_leaf(chosen)
@@ -104,7 +103,7 @@ class _Walk:
         prompt = load_prompt(
             __file__,
             "choose",
-            question=question_text(self.scope.question),
+            question=self.scope.asked,
             place=_route(trail) or "the root",
             children=_menu(node.children),
             guidance="\n".join(guides),
@@ -127,7 +126,7 @@ class _Walk:
         prompt = load_prompt(
             __file__,
             "check",
-            question=question_text(self.scope.question),
+            question=self.scope.asked,
             evidence="\n".join(filter(None, [self.evidence(trails), self.scope.long_tables()])),
             stage=load_prompt(__file__, f"check_{stage}"),
         )

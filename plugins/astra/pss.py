@@ -10,7 +10,7 @@ from typing import Any
 from ...core.assemble import Placed, Sketch, header_at
 from ...core.model import ReplyError, code_in, load_prompt
 from ...core.run import Run
-from ...core.sandbox import SECONDS, ProgramError, Sandbox
+from ...core.sandbox import SECONDS, Sandbox
 from ...core.sheet import Sheet
 from ...core.tree import Header, Path
 from .draft import Draft, Revision
@@ -44,8 +44,6 @@ def _run(program: str, sheet: Sheet) -> Draft:
     try:
         tables, leaves = sandbox.run(program, "(_tables, _leaves)")
         draft = _draft(tables, leaves, sheet, program)
-    except ProgramError as error:
-        raise ReplyError(f"The program failed:\n{error.trace}") from error
     except (TypeError, ValueError, AttributeError) as error:
         raise ReplyError("The program must pass start_table, add_row and add_leaf what they take.") from error
     if not draft.leaves and not any(sketch.rows for sketch in draft.drawn):

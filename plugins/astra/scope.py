@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from ...core.address import Area, column_letters
-from ...core.cited import sheets_about, words_of
+from ...core.cited import question_text, sheets_about
 from ...core.question import Question
 from ...core.run import Run
+from ...core.scrutiny import terms_of
 from ...core.strip import strip_of
 from ...core.tree import Table, Tree
 from ...core.views import Node, column_key, is_long, literal, nested, table_node
@@ -26,6 +27,10 @@ class Scope:
     def home(self) -> str:
         return self.trees[0].sheet.name
 
+    @property
+    def asked(self) -> str:
+        return question_text(self.question, [tree.sheet.name for tree in self.trees])
+
     def root(self) -> Node:
         return _under_one([nested(tree) for tree in self.trees])
 
@@ -44,12 +49,12 @@ class Scope:
 
     def rows_near(self, tree: Tree, table: Table) -> list[int]:
         """The rows with the most cells that the question spells out, rare ones counting for more."""
-        asked = words_of(self.question.text)
+        asked = terms_of(self.question.text)
         scores: Counter[int] = Counter()
         for column in columns_of(table):
             strip = strip_of(tree, column_area(table, column))
             for code, label in enumerate(strip.labels if str in strip.types else ()):
-                if label and (words := words_of(label)) and words <= asked:
+                if label and (words := terms_of(label)) and words <= asked:
                     rows = (strip.codes == code).nonzero()[0] + table.body.top
                     scores.update(dict.fromkeys(rows.tolist(), 1 + len(strip.codes) // len(rows)))
         matched = [row for row, _ in scores.most_common(_ROWS_MATCHED) if row in table.rows.lines]

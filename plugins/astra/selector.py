@@ -39,6 +39,8 @@ def select(question: Question, rivals: Sequence[Candidate], run: Run) -> Candida
 
         return run.ask(prompt, read, model=model)
 
+    if len(rivals) == 1:
+        return vote(rivals)
     with ThreadPoolExecutor(2) as pool:
         forwards, backwards = pool.map(vote, (rivals, rivals[::-1]))
     return forwards if forwards is backwards else None

@@ -1,12 +1,13 @@
 """The tree as a program gets it, and the value-free skeleton that its author sees (section 3.3.2)."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from ...core.address import Cell, column_letters
-from ...core.cited import words_of
 from ...core.figures import as_date, as_number, is_missing
+from ...core.scrutiny import terms_of
 from ...core.sheet import Sheet
 from ...core.strip import strip_of
 from ...core.tree import Table
@@ -18,6 +19,7 @@ _ALIKE_SHOWN = 30  # siblings; past them, only those that share a word with the 
 _MATCHES_SHOWN = 10
 _DISTINCT_VALUES = 200  # of a long table's column
 _KEY_CHARACTERS = 300
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def _plain(value: Value, sheet: Sheet) -> object:
 
 
 def skeleton(entry: Entry, question: str) -> str:
-    return "\n".join(_lines(entry, words_of(question), 0, [""]))
+    return "\n".join(_lines(entry, terms_of(question), 0, [""]))
 
 
 def _lines(entry: Entry, asked: set[str], depth: int, last_leaves: list[str]) -> Iterator[str]:
@@ -97,7 +99,7 @@ def _lines(entry: Entry, asked: set[str], depth: int, last_leaves: list[str]) ->
     )
     branches = [child for child in children if child.children is not None]
     rest = branches[_ALIKE_SHOWN:]
-    near = sorted(rest, key=lambda child: -len(asked & words_of(child.key)))[:_MATCHES_SHOWN]
+    near = sorted(rest, key=lambda child: -len(asked & terms_of(child.key)))[:_MATCHES_SHOWN]
     kept = {id(child) for child in near} | {id(child) for child in rest if child.total}
     for child in branches[:_ALIKE_SHOWN] + [child for child in rest if id(child) in kept]:
         yield from _lines(child, asked, depth + 1, last_leaves)
@@ -113,4 +115,6 @@ def _name(entry: Entry) -> str:
 def _type(value: object) -> str:
     if isinstance(value, list):
         return f"column of {_type(value[0] if value else None)}"
-    return "empty" if value is None else "text" if isinstance(value, str) else "number"
+    if isinstance(value, str):
+        return "date" if _ISO_DATE.fullmatch(value) else "text"
+    return "empty" if value is None else "number"

@@ -39,7 +39,11 @@ def _leaves(reply: str, sheet: Sheet, schema: Schema) -> list[Placed]:
         path = tuple(header for key in keys for header in _headers(key, sheet))
         area = area_in(placeholder[1], sheet)
         if ":" not in placeholder[1] or area == sheet.merge_at(area.top, area.left):
-            leaves.append(Placed(sheet.anchor(area.top, area.left), path))
+            cell = sheet.anchor(area.top, area.left)
+            bare = cell.row in schema.rows and all(h.cell and h.cell.column < cell.column for h in path)
+            has_header = any(h.cell and h.cell.row < schema.rows.start for h in path[-1:])
+            own = schema.headers.get(cell.column, ()) if bare and not has_header else ()
+            leaves.append(Placed(cell, path + own))
         else:
             cells = (cell for cell in area.cells() if cell == sheet.anchor(cell.row, cell.column))
             leaves += [Placed(cell, path + schema.headers.get(cell.column, ())) for cell in cells]

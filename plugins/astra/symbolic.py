@@ -1,11 +1,11 @@
 """DuTR's symbolic mode (section 3.3.2): a model's program finds cells in the tree and ends in a plan."""
 
-from ...core.cited import checked_plan, question_text
-from ...core.model import ReplyError, code_in, load_prompt
+from ...core.cited import checked_plan, verdict_on
+from ...core.model import code_in, load_prompt
 from ...core.plan import Plan
-from ...core.question import Candidate, Question, Verdict
+from ...core.question import Question, Verdict
 from ...core.run import Run
-from ...core.sandbox import ProgramError, Sandbox
+from ...core.sandbox import Sandbox
 from .options import options_of
 from .scope import NO_TABLE, scope_of
 from .skeleton import entries_of, skeleton
@@ -21,7 +21,7 @@ def reason(question: Question, run: Run) -> Verdict:
     prompt = load_prompt(
         __file__,
         "symbolic",
-        question=question_text(question),
+        question=scope.asked,
         skeleton=skeleton(root, question.text),
         columns=load_prompt(__file__, "symbolic_columns") if scope.long_tables() else "",
     )
@@ -30,13 +30,8 @@ def reason(question: Question, run: Run) -> Verdict:
 
     def read(reply: str) -> Plan | None:
         run.step("Running the model's program in the sandbox")
-        try:
-            written = sandbox.run(code_in(reply), "_finish(answer)")
-        except ProgramError as error:
-            raise ReplyError(f"The program failed:\n{error.trace}") from error
+        written = sandbox.run(code_in(reply), "_finish(answer)")
         return None if written is None else checked_plan(str(written), question, scope.home)
 
     plan = run.ask(prompt, read, temperature=options.temperature, repairs=options.corrections)
-    if plan is None:
-        return Verdict(doubt="The model's program found no cells that answer the question.")
-    return Verdict((Candidate(plan, CONFIDENCE),))
+    return verdict_on(plan, CONFIDENCE, question)

@@ -6,8 +6,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.cited import words_of
 from ...core.run import Run
+from ...core.scrutiny import terms_of
 
 SLOTS = 2_048
 _RUN_WEIGHT = 0.4  # of a run of letters, against a whole word
@@ -16,7 +16,7 @@ _RUN_WEIGHT = 0.4  # of a run of letters, against a whole word
 def embed(texts: Sequence[str], run: Run) -> NDArray[np.float32]:
     vectors = np.zeros((len(texts), SLOTS), np.float32)
     for vector, text in zip(vectors, texts, strict=True):
-        for word in sorted(words_of(text)):
+        for word in sorted(terms_of(text)):
             vector[_slot(word)] += 1
             for start in range(len(word) - 2 if word.isalpha() else 0):
                 vector[_slot(f" {word[start : start + 3]}")] += _RUN_WEIGHT

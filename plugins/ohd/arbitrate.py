@@ -7,15 +7,14 @@ text keeps its addresses and no value can change on the way.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core.cited import plan_in, question_text, sheets_about
+from ...core.cited import plan_in, question_text, sheets_about, verdict_on
 from ...core.model import ReplyError, json_in, load_prompt
-from ...core.question import Candidate, Question, Verdict
+from ...core.question import Question, Verdict
 from ...core.run import Run
 from ...core.tree import Table
 from .pathways import column_first, fitting, heading, row_first
 
 CONFIDENCE = 0.85  # about the accuracy that the paper's judges give it
-_NOT_THERE = "The model found no cells that answer the question."
 
 
 class _Line(NamedTuple):
@@ -29,18 +28,19 @@ def reason(question: Question, run: Run) -> Verdict:
     if not tables:
         return Verdict(doubt="No table was found to ask.")
     home = tables[0].sheet.name
-    chosen = _arbitrated(tables, home, question, run)
+    asked = question_text(question, {table.sheet.name for table in tables})
+    chosen = _arbitrated(tables, home, asked, run)
     if not chosen:
-        return Verdict(doubt=_NOT_THERE)
+        return verdict_on(None, CONFIDENCE, question)
     context = "\n".join(_under_headings(iter(chosen), numbered=False))
-    prompt = load_prompt(__file__, "answer", context=context, question=question_text(question))
+    prompt = load_prompt(__file__, "answer", context=context, question=asked)
     plan = run.ask(prompt, lambda reply: plan_in(json_in(reply), question, home))
-    return Verdict((Candidate(plan, CONFIDENCE),)) if plan else Verdict(doubt=_NOT_THERE)
+    return verdict_on(plan, CONFIDENCE, question)
 
 
-def _arbitrated(tables: list[Table], home: str, question: Question, run: Run) -> list[_Line]:
+def _arbitrated(tables: list[Table], home: str, asked: str, run: Run) -> list[_Line]:
     pathways = fitting(_under_headings(_lines(tables, home), numbered=True), run)
-    prompt = load_prompt(__file__, "arbitrate", pathways=pathways, question=question_text(question))
+    prompt = load_prompt(__file__, "arbitrate", pathways=pathways, question=asked)
     run.require_fit(prompt)
     run.step("Arbitrating between the row-first and column-first texts")
     lines = list(_lines(tables, home))

@@ -21,7 +21,9 @@ def build(sheet: Sheet, run: Run) -> Tree:
 def _induced(sheet: Sheet, run: Run) -> Tree:
     tables = roles_of(sheet, run)
     trees = [_trees(roles) for roles in tables]
-    refused = _refused([edge for pair in trees for tree in pair for edge in tree.edges()], sheet, run)
+    refused = _refused(
+        [edge for pair in trees for tree in pair for edge in tree.doubtful_edges()], sheet, run
+    )
     leaves = [
         leaf
         for roles, pair in zip(tables, trees, strict=True)

@@ -7,13 +7,21 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...core.address import Area, Cell
+from ...core.address import LAST_ROW, Area, Cell
 
 Edge = tuple[Area, Area]  # a parent and a child, as they stand on the sheet
 
 
 def turned(area: Area) -> Area:
     return Area(area.sheet, area.left, area.top, area.right, area.bottom)
+
+
+def _spread(own: Area, headers: list[Area]) -> Area:
+    below = [other for other in headers if other.top > own.bottom]
+    if own.left != own.right or all(other.left != own.left for other in below):
+        return own
+    next_left = min((o.left for o in headers if o.top <= own.bottom and o.left > own.right), default=LAST_ROW)
+    return own._replace(right=min(next_left - 1, max(other.right for other in below)))
 
 
 @dataclass(frozen=True)
@@ -29,20 +37,8 @@ class HeaderTree:
     @cached_property
     def reach(self) -> dict[Area, Area]:
         """What each header spans. One that is not merged runs on over blanks that have headers below."""
-        facing = {header: self._facing(header) for header in self.headers}
-        reach = {}
-        for header, own in facing.items():
-            others = [other for other in facing.values() if other != own]
-            ends = [other.left for other in others if other.top <= own.bottom and other.left > own.right]
-            below = [
-                o.right
-                for o in others
-                if o.top > own.bottom and own.left <= o.left < min(ends, default=o.left + 1)
-            ]
-            has_child = any(o.top > own.bottom and o.left == own.left for o in others)
-            spreads = has_child and own.left == own.right
-            reach[header] = own._replace(right=max([own.right, *below])) if spreads else own
-        return reach
+        facing = [self._facing(header) for header in self.headers]
+        return {header: _spread(own, facing) for header, own in zip(self.headers, facing, strict=True)}
 
     def _over(self, area: Area) -> list[Area]:
         """The headers that subsume an area from above, the nearest first."""
@@ -58,6 +54,13 @@ class HeaderTree:
         for header in self.headers:
             if above := self._over(self._facing(header)):
                 yield above[0], header
+
+    def doubtful_edges(self) -> Iterator[Edge]:
+        """Those for the semantic predicate: all but labels that touch and span the same, as one name."""
+        for parent, child in self.edges():
+            upper, lower = self.reach[parent], self.reach[child]
+            if upper.bottom + 1 != lower.top or upper.columns != lower.columns:
+                yield parent, child
 
     def parents(self, refused: Collection[Edge]) -> dict[Area, Area | None]:
         """Step 1. Where the semantic predicate refuses an edge, the two headers become siblings."""
