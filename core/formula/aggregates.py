@@ -19,7 +19,6 @@ from .terms import NoFormulaError, call, column_of, has_wildcards, is_clean, tri
 FUNCTIONS = {
     "sum": "SUM",
     "count": "COUNT",
-    "distinct": "COUNT",
     "mean": "AVERAGE",
     "median": "MEDIAN",
     "min": "MIN",
@@ -39,6 +38,10 @@ def aggregate(op: str, select: Select, spans: list[Span], cell: Callable[[Cell],
         return _count(select, spans)
     if op == "distinct":
         return _distinct(spans)
+    if not all(np.isnan(span.piece.strip.numbers).all() for span in spans):
+        # To Excel a date is a number like any other.
+        spans = [span.without(~np.isnan(span.piece.strip.days)) for span in spans]
+        spans = [span for span in spans if span.kept.any()]
     strips = [span.piece.strip for span in spans]
     if any((strip.borrows and select.where) or _has_typed_dates(strip) for strip in strips):
         raise NoFormulaError
@@ -114,7 +117,12 @@ def _keys(span: Span, strip: Strip) -> str:
 def _distinct(spans: list[Span]) -> str:
     span, strip = _without_marks(spans[0]), spans[0].piece.strip
     awkward = any(has_wildcards(label) or len(label) > 255 or label.startswith("#") for label in strip.labels)
-    if len(spans) > 1 or awkward or (strip.borrows and (span.tests or not _holds_its_own(strip))):
+    if (
+        len(spans) > 1
+        or span.stop - span.start == 1
+        or awkward
+        or (strip.borrows and (span.tests or not _holds_its_own(strip)))
+    ):
         raise NoFormulaError
     keys = _keys(span, strip)
     keys = f'IF({span.mask},{keys},"")' if span.mask else keys
@@ -122,44 +130,49 @@ def _distinct(spans: list[Span]) -> str:
 
 
 def group_totals(
-    group: Group, span: Span, items: Series, executor: Executor
-) -> tuple[str, Callable[[str], str]]:
-    """The groups' figures as one array, and the formula for the label at a position in it."""
+    group: Group, span: Span, items: Series, executor: Executor, *, repeats: bool
+) -> tuple[str, str]:
+    """The groups' figures and their labels, as two arrays. With `repeats`, a group may come many times."""
     if group.op not in ("sum", "count", "mean"):
         raise NoFormulaError
     strip, part = span.beside(group.by), group.by and group.by.part
-    cells, names = span.reference(strip), [executor.name_text(name) for name in items.names or ()]
-    labels = column_of(map(trimmed, names))
-    if not part and span.criteria is not None and is_clean(span.piece.strip) and are_plain_keys(strip):
-        live = span.piece.down and span.stop - span.start <= _ROWS_GROUPED_LIVE and group.op == "sum"
-        live = live and not span.tests and not strip.missing.any() and not span.piece.strip.missing.any()
-        keys = cells if live else labels
-        criteria = (*span.criteria, cells, keys)
-        if group.op == "count":
-            figures = call("COUNTIFS", *criteria)
-        else:
-            figures = call(_WITH_CRITERIA[group.op], span.cells, *criteria)
-        return figures, lambda position: call("INDEX", keys, position)
+    cells, names = span.reference(strip), [_stored(name, executor) for name in items.names or ()]
+    labels = column_of(names)
     if part:
         if _has_typed_dates(strip):
             raise NoFormulaError
-        parts = {
-            period_name(part, each): each for each in np.unique(np.nan_to_num(date_parts(strip.days, part)))
-        }
-        wanted, keys = (
-            column_of(parts[name] for name in names),
-            f"IF(ISNUMBER({cells}),{PARTS[part].format(cells)},0)",
-        )
-    else:
-        wanted, keys = labels, _keys(span, strip)
-    span = with_only_figures(span) if group.op != "count" else span
-    across = (lambda array: call("TRANSPOSE", array)) if span.piece.down else str
-    down = str if span.piece.down else (lambda array: call("TRANSPOSE", array))
-    members = f"1*({wanted}={across(keys)})"
-    counted = (
-        f"1*{span.mask or f'({span.steps}>0)'}" if group.op == "count" else f"1*ISNUMBER({span.figures()})"
-    )
-    counts = call("MMULT", members, down(counted))
-    sums = call("MMULT", members, down(span.figures("0")))
-    figures = {"sum": sums, "count": counts, "mean": f'IFERROR({sums}/{counts},"")'}[group.op]
-    return figures, lambda position: call("INDEX", labels, position)
+        parts = np.unique(np.nan_to_num(date_parts(strip.days, part)))
+        numbers = {period_name(part, number): number for number in parts}
+        keys = f"IF(ISNUMBER({cells}),{PARTS[part].format(cells)},0)"
+        return _by_matrix(group.op, span, column_of(numbers[str(name)] for name in names), keys), labels
+    if span.criteria is None or not is_clean(span.piece.strip) or not are_plain_keys(strip):
+        return _by_matrix(group.op, span, column_of(map(str, names)), _keys(span, strip)), labels
+    complete = not (span.tests or strip.missing.any() or np.isnan(span.piece.strip.numbers).any())
+    if repeats and complete and span.stop - span.start <= _ROWS_GROUPED_LIVE:
+        labels = cells
+    if group.op == "count":
+        return call("COUNTIFS", *span.criteria, cells, labels), labels
+    return call(_WITH_CRITERIA[group.op], span.cells, *span.criteria, cells, labels), labels
+
+
+def _stored(name: Cell | str, executor: Executor) -> str | int:
+    value = name if isinstance(name, str) else executor.tree(name.sheet).sheet.value(name.row, name.column)
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise NoFormulaError
+    return trimmed(value) if isinstance(value, str) else value
+
+
+def _by_matrix(op: str, span: Span, wanted: str, keys: str) -> str:
+    """A row of ones and zeros for each wanted key, times the column of figures."""
+
+    def total(figures: str) -> str:
+        if span.piece.down:
+            return f"MMULT(1*({wanted}=TRANSPOSE({keys})),{figures})"
+        return f"MMULT(1*({wanted}={keys}),TRANSPOSE({figures}))"
+
+    if op == "count":
+        return total(f"1*{span.mask or f'({span.steps}>0)'}")
+    span = with_only_figures(span)
+    sums = total(span.figures("0"))
+    counts = total(f"1*ISNUMBER({span.figures()})")
+    return sums if op == "sum" else f'IFERROR({sums}/{counts},"")'

@@ -123,6 +123,8 @@ class _Compiler:
                     lambda: aggregate(op, select, self._spans(select), self.cell),
                     partial(self._of_listed, op, select),
                 )
+            case Aggregate("distinct"):
+                raise NoFormulaError
             case Aggregate(op, of):
                 return _first(
                     lambda: _over(FUNCTIONS[op], self._vector(of).figures), partial(self._of_listed, op, of)
@@ -135,8 +137,8 @@ class _Compiler:
                 return f'IF({self.scalar(left)}{sign(relation)}{self.scalar(right)},"yes","no")'
             case Labels(of, field):
                 return _first(
-                    lambda: self._label(of, field, self._vector),
-                    lambda: self._label(of, field, self._spelled_out),
+                    lambda: self._label(of, field, spell_out=False),
+                    lambda: self._label(of, field, spell_out=True),
                     partial(self._fixed_label, of, field),
                 )
             case Quote(cell, text):
@@ -208,7 +210,9 @@ class _Compiler:
             case Options(options):
                 return [self.scalar(option) for _, option in options]
             case Join(parts):
-                return [text for part in parts for text in self._listed(part)]
+                texts = [text for part in parts for text in self._listed(part)]
+                if len(texts) == len(items):
+                    return texts
             case Group():
                 return [self.scalar(self._one_group(plan, name)) for name in items.names or ()]
             case Rank(of, largest, _, skip):
@@ -230,7 +234,7 @@ class _Compiler:
                 ):
                     raise NoFormulaError
                 return [_ARITHMETIC[operator].format(*pair) for pair in zip(*sides, strict=True)]
-            case Size(of) if len(items) > 1:
+            case Size(of) if 1 < len(items) == len(self.executor.items(of).filled()):
                 return [call("ABS", text) for text in self._listed(of)]
             case Keep():
                 if len(items) == 1:
@@ -256,8 +260,8 @@ class _Compiler:
                 raise NoFormulaError
         return call("COUNTA" if op == "count" else FUNCTIONS[op], *self._listed(plan))
 
-    def _vector(self, plan: Plan) -> _Vector:
-        """The list as one array expression over the sheet's own ranges."""
+    def _vector(self, plan: Plan, *, repeats: bool = False) -> _Vector:
+        """The list as one array over the sheet's own ranges. `repeats` will do for finding an extreme."""
         match plan:
             case Select():
                 span = with_only_figures(self._span(plan))
@@ -267,8 +271,10 @@ class _Compiler:
                 return _Vector(span.figures(), partial(self._label_in, span), span.stop - span.start)
             case Group():
                 items = self.executor.items(plan)
-                figures, labels = group_totals(plan, self._span(plan.of), items, self.executor)
-                return _Vector(figures, lambda _, position: labels(position), 0)
+                figures, labels = group_totals(
+                    plan, self._span(plan.of), items, self.executor, repeats=repeats
+                )
+                return _Vector(figures, lambda _, position: call("INDEX", labels, position), 0)
             case Size(of):
                 inner = self._vector(of)
                 return replace(inner, figures=f'IF(ISNUMBER({inner.figures}),ABS({inner.figures}),"")')
@@ -308,7 +314,7 @@ class _Compiler:
         items = self.executor.items(plan, every_total=True).filled()
         figures = self._listed(plan)
         kept = np.flatnonzero(~np.isnan(items.numbers)).tolist()
-        if len(figures) != len(items):
+        if len(figures) != len(items) or not kept:
             raise NoFormulaError
 
         def label(field: Field | None, position: str) -> str:
@@ -327,7 +333,7 @@ class _Compiler:
             raise NoFormulaError
         return call("INDEX", span.reference(span.beside(replace(field, part=None))), position)
 
-    def _label(self, plan: Plan, field: Field | None, vector_of: Callable[[Plan], _Vector]) -> str:
+    def _label(self, plan: Plan, field: Field | None, *, spell_out: bool) -> str:
         """The label of a winner, or of the one item that is left."""
         items = self.executor.items(plan)
         if len(items) != 1:
@@ -336,14 +342,12 @@ class _Compiler:
         if field is None and items.names is None and isinstance(name, Cell):
             place = unpack(self.executor.workbook, items.places[0])
             beside = Field("column", name.column) if place.row == name.row else Field("row", name.row)
-            field = (
-                beside if vector_of == self._vector and _is_own_label(self.executor, name, beside) else None
-            )
+            field = beside if not spell_out and _is_own_label(self.executor, name, beside) else None
         if isinstance(plan, Select):
             text = self._label_in(self._span(plan), field, self._position(plan))
         else:
             rank = plan if isinstance(plan, Rank) else Rank(plan)
-            vector = vector_of(rank.of)
+            vector = self._spelled_out(rank.of) if spell_out else self._vector(rank.of, repeats=not rank.skip)
             if items.names is not None and field is not None and vector.length == 0:
                 raise NoFormulaError
             if rank.skip:

@@ -185,6 +185,7 @@ def are_plain_keys(strip: Strip) -> bool:
     """Whether a field's own cells, as criteria, pick out just the groups that the executor found."""
     texts = [value for value in strip.distinct if value is not None]
     plain = all(
-        isinstance(text, str) and _is_plain_criterion(text) and not is_missing(text) for text in texts
+        isinstance(text, str) and text == trimmed(text) and _is_plain_criterion(text) and not is_missing(text)
+        for text in texts
     )
     return plain and is_clean(strip) and len({str(t).lower() for t in texts}) == len(set(strip.labels) - {""})

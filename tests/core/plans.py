@@ -165,3 +165,44 @@ SINGLE = [
     ('labels(top(options(("P!A2", "P!C4"), ("P!A5", "P!C7"))))', "Works", "A2"),
     ('labels(bottom(options((sheet("Orders"), "E8"), (sheet("Q1 plan"), "P!E8"))))', "Q1 plan", "E8"),
 ]
+
+# The parts from which plans are drawn at random.
+ATOMS = [
+    '"E2:E8"',
+    '"E2"',
+    '"C2:C8"',
+    '"B2:B8"',
+    '"F2:F8"',
+    '"G2:G4"',
+    '"E2:E4"',
+    '"P!C2:C8"',
+    '"P!A2:A8"',
+    '"P!A1:E8"',
+    '"P!C2:E2"',
+    '"Z99"',
+    '"A1:XFD1048576"',
+    "3",
+]
+FIELDS = ['col("D")', 'col("F")', 'col("C")', 'col("E")', 'month(col("B"))', "row(1)", "it", 'col("Z")']
+SHAPES = [
+    *(
+        f"{name}({{0}})"
+        for name in ["sum", "count", "distinct", "median", "max", "top", "abs", "unique", "labels"]
+    ),
+    "bottom({0}, 2, 1)",
+    "({0} - {1})",
+    "growth({0}, {1})",
+    "({0} > {1})",
+    "keep({0} >= {1})",
+    "join({0}, {1})",
+    "labels({0}, {2})",
+    "group(mean, {0}, {2})",
+    "group(count, {0}, {2})",
+    "group(sum, {0}, {2})",
+    "labels(top({0}), {2})",
+    "labels(bottom({0}, 1, 1))",
+    "where({0}, {2} > 50)",
+    "where({0}, {2} == cell({1}))",
+    'where({0}, {2} != "Oxmere" or empty({2}))',
+    'options(("A2", {0}), ("A3", {1}))',
+]

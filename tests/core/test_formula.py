@@ -1,12 +1,15 @@
 """LibreOffice calculates every formula, first on the sheet as it was and then after edits."""
 
-from datetime import date, datetime
+import contextlib
+import random
+from datetime import date, datetime, time
 
 import openpyxl
 import pytest
 from books import recalculated
-from plans import MERGES, SHEETS, SINGLE, run
+from plans import ATOMS, FIELDS, MERGES, SHAPES, SHEETS, SINGLE, run
 
+from cellcite.core.errors import PlanError
 from cellcite.core.values import ErrorValue
 
 EDITS = {
@@ -54,7 +57,9 @@ def calculated(tmp_path_factory):
 
 
 def same(got, value):
-    if isinstance(value, str) and value[:2] == "20":
+    if isinstance(got, datetime | time) and not isinstance(value, str):  # LibreOffice guesses a format
+        got = openpyxl.utils.datetime.to_excel(got)
+    if isinstance(value, str) and value[:3] == "202" and "-" in value and not isinstance(got, str):
         day = (
             got.date()
             if isinstance(got, datetime)
@@ -89,3 +94,28 @@ def test_a_clean_sheet_gets_the_formula_that_a_person_would_write(plan, formula)
 def test_text_from_a_question_stays_text():
     formula = run('count(where("A2:A8", col("C") == "x\\")+HYPERLINK(\\"y"))').formula
     assert '"x"")+HYPERLINK(""y"' in formula
+
+
+def drawn(draw, depth):
+    if depth == 0 or draw.random() < 0.2:
+        return draw.choice(ATOMS)
+    return draw.choice(SHAPES).format(
+        drawn(draw, depth - 1), drawn(draw, draw.randrange(depth)), draw.choice(FIELDS)
+    )
+
+
+def test_the_formula_of_any_plan_gives_its_value(tmp_path):
+    draw, readings = random.Random(1), {}
+    for plan in dict.fromkeys(drawn(draw, draw.randint(2, 3)) for _ in range(14_000)):
+        with contextlib.suppress(PlanError):
+            if (reading := run(plan)).formula:
+                readings[plan] = reading
+    book = save(tmp_path / "drawn.xlsx", SHEETS, [reading.formula for reading in readings.values()])
+    cells = openpyxl.load_workbook(recalculated(tmp_path / "out", book)[0], data_only=True).active["A"]
+    wrong = [
+        (plan, reading.values[0], cell.value, reading.formula)
+        for (plan, reading), cell in zip(readings.items(), cells, strict=True)
+        if not same(cell.value, reading.values[0])
+    ]
+    assert len(readings) > 500
+    assert not wrong, "\n".join(map(str, sorted(wrong, key=lambda each: len(each[0]))[:30]))

@@ -3,44 +3,12 @@ import contextlib
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from plans import SINGLE, run
+from plans import ATOMS, FIELDS, SHAPES, SINGLE, run
 
 from cellcite.core.address import LAST_COLUMN, LAST_ROW, Area, Cell, as_areas
 from cellcite.core.errors import CellciteError, LimitError, PlanError
 from cellcite.core.syntax import parse_plan
 
-ATOMS = [
-    '"E2:E8"',
-    '"E2"',
-    '"C2:C8"',
-    '"B2:B8"',
-    '"F2:F8"',
-    '"P!A1:E8"',
-    '"P!C2:E2"',
-    '"Z99"',
-    '"A1:XFD1048576"',
-    "3",
-]
-FIELDS = ['col("C")', 'col("E")', 'month(col("B"))', "row(1)", "it", 'col("Z")']
-SHAPES = [
-    *(
-        f"{name}({{0}})"
-        for name in ["sum", "count", "distinct", "median", "max", "top", "abs", "unique", "labels"]
-    ),
-    "bottom({0}, 2, 1)",
-    "({0} - {1})",
-    "growth({0}, {1})",
-    "({0} > {1})",
-    "keep({0} >= {1})",
-    "join({0}, {1})",
-    "labels({0}, {2})",
-    "group(mean, {0}, {2})",
-    "group(count, {0}, {2})",
-    "where({0}, {2} > 50)",
-    "where({0}, {2} == cell({1}))",
-    'where({0}, {2} != "Oxmere" or empty({2}))',
-    'options(("A2", {0}), ("A3", {1}))',
-]
 plans = st.recursive(
     st.sampled_from(ATOMS),
     lambda inner: st.builds(str.format, st.sampled_from(SHAPES), inner, inner, st.sampled_from(FIELDS)),
