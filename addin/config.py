@@ -184,7 +184,7 @@ def _is_valid(value: Any, kind: type) -> bool:
         return _is_tables(value)
     if kind is float:
         return type(value) in (int, float) and 0 < value < math.inf
-    return type(value) is kind and (kind is not int or value >= 0)
+    return type(value) is kind and not (isinstance(value, int) and value < 0)
 
 
 def _is_tables(value: Any) -> bool:

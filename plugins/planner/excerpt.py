@@ -183,5 +183,5 @@ def _wordings(strip: Strip, is_data: Mask, matches: Matches) -> Iterator[str]:
     spelt = sorted({strip.labels[strip.codes[at]]: at for at in reversed(filled)}.values())
     if len(spelt) <= SMALL_CATEGORY:
         yield f"{head} only {listed(*spelt)}{blanks}"
-    best = sorted(spelt, key=lambda at: -matches.weights.get(strip.values[at], 0))
+    best = sorted(spelt, key=lambda at: -matches.weights.get(strip.values.item(at), 0))
     yield f"{head} {len(spelt):,} different values, such as {listed(*best[:EXAMPLES])}{blanks}"

@@ -2,7 +2,7 @@
 
 from ...core.errors import LimitError, PlanError
 from ...core.model import ReplyError, count_tokens, load_prompt
-from ...core.plan import Plan
+from ...core.plan import Aggregate, Plan, Rank, Select, walk
 from ...core.question import Candidate, Question, Verdict
 from ...core.run import Run
 from ...core.scrutiny import Scrutiny, require_known_constants, scrutinise
@@ -115,7 +115,22 @@ def _checked(text: str, question: Question, home: str) -> Plan:
         question.evaluate(plan)
     except (PlanError, LimitError) as error:
         raise _NoValue(str(error)) from error
+    _require_every_cell(plan, question)
     return plan
+
+
+def _require_every_cell(plan: Plan, question: Question) -> None:
+    """Cells that the model listed one by one must not be dropped on a tree's guess that one is a total."""
+    for step in walk(plan):
+        match step:
+            case Rank(of=Select(areas, ()) as cells) | Aggregate(of=Select(areas, ()) as cells):
+                if len(areas) > 1 and all(area.size == 1 for area in areas):
+                    listed, taken = question.evaluate(cells), question.evaluate(Aggregate("count", cells))
+                    if taken.values[0] < len(listed):
+                        raise PlanError(
+                            "One of the listed cells seems to be a total of others, so it would be left out. "
+                            "Drop it or, if it belongs there, use + or options(...)."
+                        )
 
 
 def _confidence(scrutiny: Scrutiny, repaired: bool) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from ...core.cited import sheets_about
 from ...core.model import count_tokens
 from ...core.own import is_answers_sheet
 from ...core.question import Question
@@ -45,6 +46,8 @@ def view_of(question: Question, asked: str, room: int, sought: str = "") -> View
     if not sheets:
         return View("", "")
     if (grids := _whole(sheets, int(room * (1 - HINT_SHARE)))) is not None:
+        for name in sheets_about(question):  # A builder that calls a model affords only the first few trees.
+            question.tree(name)
         parts = [_part(question, sheet, grid, room // len(sheets)) for sheet, grid in grids.items()]
         return _view(parts, sheets, is_partial=False)
     room = min(room, PARTIAL_TOKENS)

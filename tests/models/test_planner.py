@@ -41,6 +41,13 @@ def test_a_plan_that_the_sheet_gives_no_value_is_unsure_with_the_cause():
     assert (answer.status, answer.text) == ("unsure", "Not sure. Costs!D2 is empty.")
 
 
+def test_a_listed_cell_is_not_dropped_for_being_a_total():
+    mended = 'PLAN: labels(top(options(("A2", "C2"), ("A5", "C5"))))'
+    answer, script = asked("Is rent or the total larger?", 'PLAN: labels(top(["C2", "C5"]))', mended)
+    assert answer.values == ["Total"]
+    assert "seems to be a total" in script.prompts[1]
+
+
 def test_the_model_may_decline_or_offer_readings():
     answer, _ = asked("Rent in 2021?", "UNSURE: The sheet has no 2021.")
     assert (answer.text, answer.model_calls) == ("Not sure. The model says: The sheet has no 2021.", 1)
