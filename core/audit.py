@@ -120,7 +120,7 @@ def _uncovered(tree: Tree) -> tuple[int, list[Cell]]:
         columns = (*table.rows.keys, *table.columns.lines)
         covered.update((row, column) for row in own for column in columns)
         paths = [table.titles, table.notes, *table.footnotes.values(), *map(table.row_path, own)]
-        paths += (*map(table.column_path, columns), *table.rows.paths.values()) if len(own) < 2_000 else ()
+        paths += (*map(table.column_path, columns), *islice(table.rows.paths.values(), _CELLS_SAMPLED))
         covered.update(header.cell[1:] for path in paths for header in path if header.cell)
     filled = [
         (row, column)

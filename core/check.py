@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import fsum
 from typing import Literal
 
 from .address import Cell
@@ -113,7 +112,7 @@ class StatedSum:
 
     @cached_property
     def added(self) -> float:
-        return fsum(self.parts.values())
+        return sum(self.parts.values())
 
     @cached_property
     def allowance(self) -> float:
@@ -165,7 +164,7 @@ def _formula_problem(
     totals = total.axis.totals
     taken = {line for line in total.parts if any(line in span for span in spans)}
     texts = [line for line in sorted(taken) if total.parts[line] and isinstance(total.held(line), str)]
-    if texts and abs(stated + fsum(total.parts[line] for line in texts) - total.added) < 1e-6 * abs(
+    if texts and abs(stated + sum(total.parts[line] for line in texts) - total.added) < 1e-6 * abs(
         total.added
     ):
         verb = "is" if len(texts) == 1 else "are"
@@ -181,7 +180,7 @@ def _formula_problem(
         line for line in twice if total.parts[line] and totals[line].adds and taken & set(totals[line].parts)
     ]
     if twice and not skips_subtotals and total.matches:
-        expected = stated - fsum(total.parts[line] for line in twice)
+        expected = stated - sum(total.parts[line] for line in twice)
         return _report(total, "repeats", f"adds {_named(total, twice)} as well as the parts", twice, expected)
     if abs(stated - total.added) <= 1e-9 * max(1.0, abs(stated)):
         return None

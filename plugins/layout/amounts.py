@@ -19,6 +19,11 @@ class Match(NamedTuple):
     odds: float  # against that being chance
 
 
+class Sum(NamedTuple):
+    parts: list[Entry]
+    adds: bool
+
+
 class Amounts:
     def __init__(self, grid: Grid, records: list[Entry], columns: list[int]) -> None:
         self.grid = grid
@@ -80,14 +85,14 @@ class Amounts:
         share, odds = agreement(self.of[entry], [(a or 0) - (b or 0) for a, b in pairs], self.steps, 2)
         return odds if share >= 0.7 and any(self.of[second]) else 0.0
 
-    def stated(self, entry: Entry) -> tuple[list[Entry], bool] | None:
+    def stated(self, entry: Entry) -> Sum | None:
         """The rows that a row's formula sums up, and whether it adds them."""
         number = entry.row.number
         formulas = self.grid.sheet.formulas.get(number) or {}
         for column in self.columns if formulas else ():
             found = operands(formulas[column], number, column, down=True) if column in formulas else None
             if found and (parts := [part for part in self._within(found[0]) if part is not entry]):
-                return parts, found[1]
+                return Sum(parts, found[1])
         return None
 
     def _within(self, spans: list[range]) -> Iterator[Entry]:

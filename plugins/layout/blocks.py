@@ -11,6 +11,7 @@ from .heads import LOOKAHEAD, header_end, heads_columns, labels_over_figures, sa
 from .units import is_unit
 from .words import Claim, claim_of, is_note, mark_of
 
+_LONGEST_YEAR_STEP = 10
 _LONGEST_ITEM = 60  # characters; a longer line on its own is prose
 
 
@@ -146,7 +147,7 @@ def _is_heading(grid: Grid, rows: list[Row], at: int) -> bool:
         return False
     is_spanning = any(grid.reach(row, column) > column for column in list(row.cells)[1:])
     if len(row.cells) == 2 and is_unit(grid.text(row, row.last)) and not is_spanning:
-        return len(following.cells) > 2 and row.first not in following.cells
+        return len(following.cells) > 2 and (row.first not in following.cells or row.last > row.first + 3)
     widest = max(len(other.cells) for other in after[wide - 1 :]) if is_apart else len(following.cells)
     if widest <= len(row.cells) + 1 or (row.first > following.first and (is_spanning or not is_apart)):
         return False
@@ -289,62 +290,71 @@ def _heads_words(grid: Grid, rows: list[Row], at: int, header: list[Row], is_tit
 def _heads_anew(
     grid: Grid, rows: list[Row], at: int, header: list[Row], records: list[Row], is_apart: bool
 ) -> bool:
+    """Whether a row is the header of another table. `is_apart` if an empty row or a title is above it."""
     row, after = rows[at], rows[at + 1 : at + 1 + LOOKAHEAD]
     kinds = list(row.cells.values())
-    if not after or len(kinds) < 2 or not _could_head(grid, row, after):
+    if not after or len(kinds) < 2:
         return False
-    if FIGURE in kinds and not (is_apart and grid.counts_up((row.number, c) for c in list(row.cells)[1:])):
+    is_numbered = FIGURE in kinds
+    if is_numbered and not (is_apart and grid.counts_up((row.number, c) for c in list(row.cells)[1:])):
         return False
-    emphasis = grid.emphasis(row)
-    stands_out = emphasis != UNMARKED and emphasis != grid.emphasis(records[-1])
-    is_marked = (
-        len(records) > 1
-        and bool(header)
-        and grid.emphasis(header[0]) not in (UNMARKED, grid.emphasis(records[0]))
+    if not _could_head(grid, row, after):
+        return False
+    before = labels_over_figures(row, records[-LOOKAHEAD:]) + is_numbered
+    under = (
+        labels_over_figures(row, [other for other in after if FIGURE in other.cells.values()][:3])
+        + is_numbered
     )
-    before = labels_over_figures(row, records[-LOOKAHEAD:]) + (FIGURE in kinds)
-    under = labels_over_figures(row, after[:3]) + (FIGURE in kinds)
-    if emphasis != UNMARKED and (under or before) and is_apart:
+    emphasis = grid.emphasis(row)
+    if emphasis != UNMARKED and is_apart and (under or before):
         return True
-    if stands_out and (emphasis[0] or is_apart) and emphasis != grid.emphasis(after[-1]):
+    if (emphasis[0] or is_apart) and emphasis not in (
+        UNMARKED,
+        grid.emphasis(records[-1]),
+        grid.emphasis(after[-1]),
+    ):
         return True
-    if before and under and all(is_unit(grid.text(row, c)) for c in list(row.cells)[1:]):
+    if before and under and all(is_unit(grid.text(row, column)) for column in list(row.cells)[1:]):
         return True
     is_far = _empty_rows_before(grid, rows, at, records[-1]) > 0
-    if is_marked and not (
-        is_far and under and all(kind is TEXT for kind in kinds) and under == len(kinds) - 1
-    ):
-        return False
+    is_turned = row.first == records[0].first and any(_is_words(other) for other in records[:LOOKAHEAD])
+    if len(records) > 1 and header and grid.emphasis(header[0]) not in (UNMARKED, grid.emphasis(records[0])):
+        return is_far and under > 0 and not is_turned  # this sheet marks its headers, and this row is plain
     if is_apart:
-        is_moved = row.cells.keys() != records[-1].cells.keys() and is_far
+        is_moved = is_far and row.cells.keys() != records[-1].cells.keys()
         return bool(under or 2 * before >= len(kinds) or (is_moved and _fills_its_columns(row, after)))
-    is_turned = any(FIGURE not in other.cells.values() for other in records[:LOOKAHEAD])
     figures = sum(kind is FIGURE for kind in usual_kinds(records[-LOOKAHEAD:]).values())
-    is_new = before >= min(2, figures) and under >= 2 and not is_turned
-    return is_new and all(kind in (TEXT, YEAR, DATE) for kind in kinds)
+    return before >= min(2, figures) and under >= 2 and not is_turned and set(kinds) <= {TEXT, YEAR, DATE}
+
+
+def _is_words(row: Row) -> bool:
+    return len(row.cells) > 2 and set(row.cells.values()) <= {TEXT, DATE}
 
 
 def _could_head(grid: Grid, row: Row, after: list[Row]) -> bool:
     """Whether a row has enough different labels for the columns under it."""
     below = next((other for other in after if not other.is_lone), row)
-    width = sum(grid.reach(row, column) - column + 1 for column in row.cells)
-    years = sorted(
-        {grid.figure(row.number, column) or 0 for column, kind in row.cells.items() if kind is YEAR}
-    )
-    if (
-        len(row.cells) <= len(years) + 1
-        and len({b - a for a, b in pairwise(years)}) > 1
-        and grid.emphasis(row) == UNMARKED
-    ):
-        return False  # amounts that happen to lie near 2000
-    if FIGURE in below.cells.values() and 2 * width < len(below.cells):
+    if _has_amounts_near_2000(grid, row) or (row.first <= below.first and says_nothing(grid, row)):
         return False
+    if FIGURE not in below.cells.values():
+        return True
+    width = sum(grid.reach(row, column) - column + 1 for column in row.cells)
     is_section = (
         len(row.cells) == 2
         and row.first == below.first
         and grid.reach(row, row.last) >= below.last > row.last
     )
-    return not is_section and not (row.first <= below.first and says_nothing(grid, row))
+    return 2 * width >= len(below.cells) and not is_section
+
+
+def _has_amounts_near_2000(grid: Grid, row: Row) -> bool:
+    """Years in a header that nothing marks come in short, even steps."""
+    years = sorted(
+        {grid.figure(row.number, column) or 0 for column, kind in row.cells.items() if kind is YEAR}
+    )
+    steps = {b - a for a, b in pairwise(years)}
+    is_even = len(steps) <= 1 and max(steps, default=0) <= _LONGEST_YEAR_STEP
+    return len(row.cells) <= len(years) + 1 and not is_even and grid.emphasis(row) == UNMARKED
 
 
 def _empty_rows_before(grid: Grid, rows: list[Row], at: int, since: Row) -> int:

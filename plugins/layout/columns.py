@@ -58,7 +58,11 @@ def _loose_spans(
     widths = []
     for source, following in pairwise([*sources, lines[-1] + 1]):
         group = under[bisect_left(under, source) : bisect_left(under, following)]
-        if grid.reach(row, source) == source and group and (group[0] == source or source not in paths):
+        if (
+            spans.get(source + 1) != source == grid.reach(row, source)
+            and group
+            and (group[0] == source or source not in paths)
+        ):
             group = [column for column in group if paths[column] == paths[group[0]]]
             found |= dict.fromkeys(group, source)
             widths.append(len(group))

@@ -26,6 +26,7 @@ Lexicon = Mapping[str, tuple[float, float, float]]
 _WORD = re.compile(r"[^\W\d_]+|\d+|[%$<>+]")
 _COLUMNS_COMPARED = 6
 _LONGEST_RUN = 70
+_LARGEST = 1e18  # so that no sum overflows
 _LOOKS = ("opens", "first", "ends")
 
 
@@ -52,7 +53,7 @@ class Cues:
         sampled = columns[:: max(1, len(columns) // _COLUMNS_COMPARED)][:_COLUMNS_COMPARED]
         figures = [[grid.figure(entry.row.number, column) for column in sampled] for entry in rows]
         self.steps = np.array([line_step(column) for column in zip(*figures, strict=True)])
-        self.figures = np.array(figures, np.float64)
+        self.figures = np.array(figures, np.float64).clip(-_LARGEST, _LARGEST)
         self.labels = [folded(entry.label) for entry in rows]
         self.terms = [terms_of(entry) for entry in rows]
         self.words = [frozenset(term.lstrip("#") for term in terms[2:]) for terms in self.terms]

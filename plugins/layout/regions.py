@@ -22,13 +22,22 @@ def regions(grid: Grid, rows: list[Row], depth: int = 0) -> Iterator[list[Row]]:
         if len(sides) == 1:
             waiting += run
         else:
-            sides[0] = waiting + sides[0]
-            waiting = []
-            for side in sides:
+            apart = _count_apart(waiting, min(row.first for row in sides[1]))
+            if apart:
+                yield waiting[:apart]
+            for side in (waiting[apart:] + sides[0], *sides[1:]):
                 yield from regions(grid, side, depth + 1)
+            waiting = []
         at = end
     if waiting:
         yield waiting
+
+
+def _count_apart(above: list[Row], right: int) -> int:
+    """How many of the rows above some sides cannot go on into the first, as they reach column `right`."""
+    if all(row.last < right or row.is_lone for row in above):
+        return 0
+    return next(at for at in range(len(above), 0, -1) if not above[at - 1].is_lone)
 
 
 def _bands(grid: Grid, rows: list[Row]) -> list[list[Row]]:

@@ -8,12 +8,12 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, takewhile
-from typing import NamedTuple
 
 from ...core.tree import Total
-from .amounts import Amounts, Match
+from .amounts import Amounts, Match, Sum
 from .grid import TEXT, Grid
 from .outline import Entry, Role
+from .parents import adopt_parts
 from .words import Claim, bare, is_grand_total, is_subtotal, subject_of
 
 _LONGEST_RUN = 2_000  # rows that a row is tried as the sum of
@@ -23,11 +23,6 @@ _ODDS_WORDED = (3, 3)
 _ODDS_MARKED = (10, 2e3)
 _ODDS_UNMARKED = (2e4, 1e9)
 _NEAR, _FAR = 1.1, 1.7  # factors between a total and the sum of its parts
-
-
-class Sum(NamedTuple):
-    parts: list[Entry]
-    adds: bool
 
 
 def row_totals(grid: Grid, entries: list[Entry], columns: list[int]) -> dict[int, Total]:
@@ -48,12 +43,14 @@ class _Finder:
         self.records = records = amounts.records
         self.texts = Counter(map(_count_texts, records)).most_common(1)[0][0]
         self.is_mostly_bold = 2 * sum(entry.is_bold for entry in records) > len(records)
-        self.stated = {entry: Sum(*found) for entry in records if (found := amounts.stated(entry))}
+        self.stated = {entry: found for entry in records if (found := amounts.stated(entry))}
         self.found: dict[Entry, Sum] = {}
 
     def find(self) -> dict[Entry, Sum]:
         for entry, (parts, _) in self.stated.items():
             _lift(entry, parts[0])
+        if not any(map(self._owner, self.records)):
+            adopt_parts(self.amounts, self.stated, by_figures=self.texts <= len(self.records[0].labels))
         children: dict[Entry | None, list[Entry]] = {}
         for entry in self.records:
             children.setdefault(self._owner(entry), []).append(entry)
@@ -65,7 +62,7 @@ class _Finder:
         for owner, parts in uncovered.items():
             if owner and owner not in self.found:
                 adds = self.stated[owner].adds if owner in self.stated else self.amounts.add_up(owner, parts)
-                if adds or owner.level[0] == parts[0].level[0]:
+                if adds or (owner.labels and owner.level[0] == parts[0].level[0]):
                     self.found[owner] = Sum(parts, adds)
         for parts in uncovered.values():
             self._find_opening(parts)

@@ -122,7 +122,7 @@ def _needs_more(
         return True
     if 2 * len(filled) < len(records) or _is_indented(grid, records, keys[-1]):
         return False
-    named = [key for key in keys if kinds[key] is not FIGURE]  # a serial number tells nothing
+    named = keys[1:] if kinds[keys[0]] is FIGURE else keys  # a serial number tells nothing
     if not named:
         return kinds[column] is TEXT
     value = grid.sheet.value

@@ -34,6 +34,7 @@ _SUMMARY = re.compile(
 )
 _HINT = re.compile(
     r"^(?:all|both|net|gross|overall|sum|alle|tous|toutes|todos)\b|\b(?:combined|consolidated|average)\b"
+    r"|\boperating (?:income|loss)|\b(?:income|earnings|loss) (?:before|after)\b|利润"
     r"|\b(?:year|annual|ytd|fy|jahr|profit|ebitda?|balance|showing|result|ergebnis)\b|^fy ?\d|全年|年度|总|净"
 )
 _WHOLE_YEAR = re.compile(r"(?:full|whole|all|total)[- ]year(?: round)?(?: \d{4})?|year total|全年|gesamtjahr")
@@ -57,7 +58,8 @@ _PERIOD = re.compile(
     r"|\d{1,2}月份?|\d{4}年|第?[一二三四1-4]季度"
 )
 _NUMBERED_PART = re.compile(
-    r"(?:[IVX]{1,4}|[A-H])[.)] |[一二三四五六七八九十]{1,2}[、.]|(?i:part|section) \w{1,4}\b"
+    r"(?:[IVX]{1,4}|[A-H])[.)] |[一二三四五六七八九十]{1,2}[、.]"
+    r"|(?i:part|section) \w{1,4}\b"
 )
 _IDENTIFIER = re.compile(
     r"\b(?:id|code|rank|ref|zip|phone|notes?)$|\b(?:row|line|serial|account|invoice|item|order) (?:no|number)$"
