@@ -6,6 +6,7 @@ which its column, and where one table ends and the next begins.
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,7 @@ from .values import folded
 # Only a label that says nothing else. The layout builder knows the subtler totals: see model_trees.py.
 _TOTAL = re.compile(r"(grand |sub[- ]?)?totals?:?|summe|gesamt|合\s*计|总\s*计|小\s*计")
 _LINES_CHECKED = 20  # across a total, to see whether it is the sum of its parts
+_RANGE_CELLS = 200_000  # more than any table that fits in a prompt
 _ROUNDING = 0.01
 _FORM_GAP = 2  # rows from one field of a form to the next
 
@@ -59,6 +61,8 @@ def area_in(address: object, sheet: Sheet) -> Area:
         raise ReplyError(str(error)) from error
     if not (inside := area.overlap(sheet.extent)):
         raise ReplyError(f"{area.a1} lies outside the table, which ends at {sheet.extent.a1}.")
+    if inside.size > _RANGE_CELLS:
+        raise ReplyError(f"{area.a1} is far larger than the table. Name only the cells that it fills.")
     return inside
 
 
@@ -207,15 +211,18 @@ def _totals(
 ) -> dict[int, Total]:
     """The lines that stand for others: a parent with figures of its own, or one called "Total"."""
     lines_under: dict[Path, list[int]] = defaultdict(list)
-    for line, path in paths.items():
+    for line, path in sorted(paths.items()):
         for depth in range(len(path)):
             lines_under[path[:depth]].append(line)
     covered: dict[int, set[int]] = {}
+    last: dict[tuple[Path, str], int] = {}
     for line, path in sorted(paths.items()):
         if path and path in lines_under:
             covered[line] = set(lines_under[path])
         elif path and _TOTAL.fullmatch(folded(path[-1].label)):
-            covered[line] = _summed_up(line, lines_under[path[:-1]], paths, covered)
+            name = (path[:-1], path[-1].label)
+            covered[line] = _summed_up(line, lines_under[path[:-1]], last.get(name, 0))
+            last[name] = line
     totals = {}
     for line, lines in covered.items():
         inner = (covered[part] for part in lines if part in covered and line not in covered[part])
@@ -227,13 +234,10 @@ def _totals(
     return totals
 
 
-def _summed_up(line: int, kin: list[int], paths: Mapping[int, Path], known: Mapping[int, object]) -> set[int]:
+def _summed_up(line: int, kin: list[int], last_namesake: int) -> set[int]:
     """The lines of a "Total": those since the last one of that name or, if it leads, those after it."""
-    label, depth = paths[line][-1].label, len(paths[line])
-    namesakes = [each for each in known if len(paths[each]) == depth and paths[each][-1].label == label]
-    start = max(set(namesakes).intersection(kin), default=0)
-    before = {each for each in kin if start < each < line}
-    return before or set(kin) - {line}
+    at = bisect_left(kin, line)
+    return set(kin[bisect_right(kin, last_namesake) : at] if at else kin[1:])
 
 
 def _adds_up(total: float | None, parts: list[float | None]) -> bool:

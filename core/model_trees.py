@@ -77,7 +77,7 @@ def _with_totals(axis: Axis, others: list[Axis]) -> Axis:
     for other in others:
         units |= {line: unit for line, unit in other.units.items() if line in lines}
         for line, total in other.totals.items():
-            contradicts = any(line in parts and own in total.parts for own, parts in covered.items())
+            contradicts = bool(covered) and any(line in covered.get(part, ()) for part in total.parts)
             if line in lines and not contradicts and (total.adds or line not in totals):
                 totals[line] = total
     return replace(axis, totals=totals, units=units)

@@ -30,7 +30,8 @@ def reason(question: Question, run: Run) -> Verdict:
         return replace(doubted, candidates=tuple(each for v in verdicts for each in v.candidates))
     if len(verdicts) == 1:
         return verdicts[0]
-    if len(rivals) > 1 and _result(question, rivals[0]) == _result(question, rivals[1]):
+    results = [_result(question, verdict.candidates[0]) for verdict in verdicts if verdict.candidates]
+    if len(results) > 1 and results[0] == results[1]:
         run.step("Both modes agree")
         return Verdict((replace(rivals[0], confidence=AGREED),))
     # Where one mode finds no answer, that is a disagreement too.

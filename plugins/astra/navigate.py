@@ -5,7 +5,7 @@ also the first check, and a small branch is read whole.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -38,6 +38,7 @@ class _Walk:
     root: Node
     options: Options
     run: Run
+    whole: set[Trail] = field(default_factory=set)  # branches that the model wants all of
 
     @cached_property
     def ranked(self) -> list[Trail]:
@@ -88,7 +89,7 @@ class _Walk:
         return self.check(evidence, "last")[0] if evidence else None
 
     def is_small(self, trail: Trail) -> bool:
-        return trail[-1].holds_at_most(self.options.whole_leaves)
+        return trail in self.whole or trail[-1].holds_at_most(self.options.whole_leaves)
 
     def choose(self, trail: Trail, *, may_turn: bool = False) -> list[Trail] | None:
         """The children worth opening, the best last; None if the model would rather start from the leaves."""
@@ -96,30 +97,36 @@ class _Walk:
         while len(node.children) == 1 and node.children[0].children:
             node = node.children[0]
             trail = (*trail, node)
-        guides = (
-            f"{_route(t)}: {leaf_text(t[-1], self.scope.home, _KEY_CHARACTERS)}"
-            for t in self.ranked[: self.options.k2]
-        )
         prompt = load_prompt(
             __file__,
             "choose",
             question=self.scope.asked,
             place=_route(trail) or "the root",
             children=_menu(node.children),
-            guidance="\n".join(guides),
+            guidance=self.guidance(trail),
             direction=load_prompt(__file__, "direction") if may_turn else "",
         )
         self.run.require_fit(prompt, "This level of the tree")
 
         def read(reply: str) -> list[Trail] | None:
-            match json_in(reply):
+            match choice := json_in(reply):
                 case {"direction": str(direction)} if may_turn and direction == DIRECTIONS[-1]:
                     return None
                 case {"open": list(numbers)} if all(n in range(1, len(node.children) + 1) for n in numbers):
-                    return [(*trail, node.children[int(n) - 1]) for n in reversed(dict.fromkeys(numbers))]
+                    chosen = [(*trail, node.children[int(n) - 1]) for n in reversed(dict.fromkeys(numbers))]
+                    self.whole.update(chosen if choice.get("whole") is True else ())
+                    return chosen
             raise ReplyError('The reply must be JSON such as {"open": [1, 3]}, with numbers from the list.')
 
         return self.run.ask(prompt, read, temperature=self.options.temperature)
+
+    def guidance(self, place: Trail) -> str:
+        """The paths nearest to the question, written from `place` on where they pass through it."""
+        lines = []
+        for trail in self.ranked[: self.options.k2]:
+            rest = trail[len(place) :] if trail[: len(place)] == place else trail
+            lines.append(f"{_route(rest)}: {leaf_text(trail[-1], self.scope.home, _KEY_CHARACTERS)}")
+        return "\n".join(lines)
 
     def check(self, trails: Sequence[Trail], stage: str) -> tuple[Plan | None, list[Any]]:
         """The answer's plan if the evidence is enough, and else the leaves that the model would keep."""

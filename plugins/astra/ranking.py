@@ -40,21 +40,22 @@ def ranked_paths(root: Node, scope: Scope, run: Run) -> list[Trail]:
 
 
 def _ranked(trails: list[Trail], scope: Scope, run: Run, embedder: str) -> list[Trail]:
+    """Spelling always counts as well, because to a sentence model one invoice number is like another."""
     texts = [_sentence(trail) for trail in trails]
-    asked = run.embed([scope.question.text], embedder)[0]
+    asked = run.embed([scope.question.text], LEXICAL)[0]
     scores = []
     for start in range(0, len(texts), _PATHS_A_BATCH):
         batch = tuple(texts[start : start + _PATHS_A_BATCH])
-        if embedder == LEXICAL:
-            vectors = run.embed(batch, embedder)
-        else:  # The next question about the same tree has the same paths.
-            memo, key = scope.trees[0].memo, (ranked_paths, embedder)
-            known, vectors = memo.get(key, ((), None))
-            if known != batch:
-                vectors = run.embed(batch, embedder)
-                memo[key] = batch, vectors
-        scores.append(vectors @ asked)
-    return [trails[i] for i in np.argsort(-np.concatenate(scores).round(4), kind="stable")]
+        scores.append(run.embed(batch, LEXICAL) @ asked)
+    nearness = np.concatenate(scores)
+    if embedder != LEXICAL:
+        memo, key = scope.trees[0].memo, (ranked_paths, embedder)
+        known, vectors = memo.get(key, (None, None))
+        if known != texts:  # The next question about the same tree has the same paths.
+            vectors = run.embed(texts, embedder)
+            memo[key] = texts, vectors
+        nearness += vectors @ run.embed([scope.question.text], embedder)[0]
+    return [trails[i] for i in np.argsort(-nearness.round(4), kind="stable")]
 
 
 def _sentence(trail: Trail) -> str:

@@ -84,16 +84,16 @@ def _plain(value: Value, sheet: Sheet) -> object:
 
 
 def skeleton(entry: Entry, question: str) -> str:
-    return "\n".join(_lines(entry, terms_of(question), 0, [""]))
+    return "\n".join(_lines(entry, terms_of(question), 0, {}))
 
 
-def _lines(entry: Entry, asked: set[str], depth: int, last_leaves: list[str]) -> Iterator[str]:
-    """A line for each branch. Leaves are listed again only where they differ from those above."""
+def _lines(entry: Entry, asked: frozenset[str], depth: int, last_leaves: dict[int, str]) -> Iterator[str]:
+    """A line for each branch. Leaves are listed again only where they differ from the last at that depth."""
     children = entry.children or ()
     leaves = ", ".join(_name(child) for child in children if child.children is None)
     typed = ", ".join(f"{_name(child)}: {_type(child.value)}" for child in children if child.children is None)
-    shown = "" if not leaves else " {same}" if leaves == last_leaves[0] else f" {{{typed}}}"
-    last_leaves[0] = leaves or last_leaves[0]
+    shown = "" if not leaves else " {same}" if leaves == last_leaves.get(depth) else f" {{{typed}}}"
+    last_leaves[depth] = leaves
     yield (
         " " * depth + (_name(entry) if depth else f"tree (of {literal(entry.key, _KEY_CHARACTERS)})") + shown
     )

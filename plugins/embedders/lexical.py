@@ -10,6 +10,7 @@ from ...core.run import Run
 from ...core.scrutiny import terms_of
 
 SLOTS = 2_048
+_FIGURE_WEIGHT = 2.0  # a year or an id has no runs of letters, and tells more than a word
 _RUN_WEIGHT = 0.4  # of a run of letters, against a whole word
 
 
@@ -17,7 +18,7 @@ def embed(texts: Sequence[str], run: Run) -> NDArray[np.float32]:
     vectors = np.zeros((len(texts), SLOTS), np.float32)
     for vector, text in zip(vectors, texts, strict=True):
         for word in sorted(terms_of(text)):
-            vector[_slot(word)] += 1
+            vector[_slot(word)] += 1 if word.isalpha() else _FIGURE_WEIGHT
             for start in range(len(word) - 2 if word.isalpha() else 0):
                 vector[_slot(f" {word[start : start + 3]}")] += _RUN_WEIGHT
     vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)

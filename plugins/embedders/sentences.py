@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib import import_module
 from threading import Lock
 from typing import Any
 
@@ -32,10 +33,9 @@ def embed(texts: Sequence[str], run: Run) -> NDArray[np.float32]:
 def _load(name: str) -> Any:
     try:
         from sentence_transformers import SentenceTransformer
-        from transformers.utils.logging import disable_progress_bar
     except ImportError as error:
         raise PluginError("This embedder needs an extra: pip install 'cellcite[embeddings]'.") from error
-    disable_progress_bar()
+    import_module("transformers.utils.logging").disable_progress_bar()
     try:
         try:  # Once the model is on this machine, the hub is not asked about it again.
             return SentenceTransformer(name, local_files_only=True)

@@ -50,6 +50,24 @@ def test_a_total_and_a_parent_with_its_own_figure_are_never_added_to_their_parts
     }
 
 
+def test_each_subtotal_of_a_flat_list_covers_the_rows_since_the_last():
+    rows = [
+        ["Item", "Cost"],
+        ["a", 1],
+        ["b", 2],
+        ["Subtotal", 3],
+        ["c", 4],
+        ["Subtotal", 4],
+        ["Grand total", 7],
+    ]
+    tree = tree_of(sheet_of(rows), **{f"B{row}": f"A{row} B1" for row in range(2, 8)})
+    assert {row: list(total.parts) for row, total in tree.tables[0].rows.totals.items()} == {
+        4: [2, 3],
+        6: [5],
+        7: [4, 6],
+    }
+
+
 def test_a_total_column_is_not_added_to_its_parts():
     tree = tree_of(
         sheet_of([[None, "Q1", "Q2", "Total"], ["Oak", 1, 2, 3]]), B2="A2 B1", C2="A2 C1", D2="A2 D1"

@@ -107,8 +107,22 @@ def test_root_to_leaf_stops_as_soon_as_the_evidence_is_enough():
     )
     assert (answer.values, answer.cells, answer.model_calls) == ([103], ["S!C13"], 3)
     hints = server.prompts[0].split("hint only:\n")[1].split("\n\n")[0].splitlines()
-    assert len(hints) == 2 and "103@C13" in hints[0]
+    assert len(hints) == 2 and all("South shop 3" in hint for hint in hints)
     assert "@C13" in server.prompts[2] and "North" not in server.prompts[2]
+
+
+def test_root_to_leaf_goes_on_to_the_next_branch_when_the_first_is_not_enough():
+    steps = {"open": [2, 1]}, {"open": [4]}, {"plan": None}, {"open": [4]}, {"plan": "'C13' - 'C5'"}
+    answer, _ = ask("navigate", SHOPS, "The gap in sales?", *steps, plugins={"astra": {"whole_leaves": 4}})
+    assert (answer.values, answer.model_calls) == ([100], 5)
+
+
+def test_a_branch_that_is_wanted_whole_is_not_walked():
+    steps = {"open": [2], "whole": True}, {"plan": "sum('D10:D17')"}
+    answer, server = ask(
+        "navigate", SHOPS, "Staff in the South", *steps, plugins={"astra": {"whole_leaves": 4}}
+    )
+    assert answer.values == [28] and "@D17" in server.prompts[1] and "@D9" not in server.prompts[1]
 
 
 def test_leaf_to_root_widens_the_evidence_around_the_leaves_that_are_kept():
@@ -205,6 +219,15 @@ def test_an_answer_that_the_other_mode_cannot_find_goes_to_the_selector(best, st
 def test_a_plan_that_passes_over_the_label_in_the_question_is_not_sure():
     answer, _ = ask("navigate", FIXED_EXPENSES, "Insurance?", {"plan": "C2"})
     assert answer.status == "unsure" and "Insurance" in answer.text
+
+
+def test_agreement_with_a_sure_mode_settles_the_other_modes_doubt():
+    program = "answer = plan.labels(plan.top([row['Sales'] for row in tree.values()]))"
+    sheet = sheet_of([["Name", "Sales"], ["Oak", 1], ["Ash", 2]])
+    answer, _ = ask(
+        "astra", sheet, "Who has the most sales?", by_prompt(program=program, check={"plan": "A3"})
+    )
+    assert (answer.values, answer.model_calls) == (["Ash"], 2)
 
 
 def test_one_mode_serves_when_the_other_fails():

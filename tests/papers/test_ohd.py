@@ -2,7 +2,8 @@ import pytest
 from cases import OPERATING_EXPENSES, YEAR_AND_DETAILS, book_of, headers_of, ledger, sheet_of
 from loopback import Loopback
 
-from cellcite.core.model import TooLong
+from cellcite.core.model import ReplyError, TooLong
+from cellcite.core.sheet import Sheet
 
 
 def roles(columns, rows, data, **sections):
@@ -55,6 +56,12 @@ def test_the_answer_sees_only_the_lines_that_arbitration_chose():
     assert '"Year ended December 31,"@B1 > 2018@C2: "Salaries" = 4.60@C3' in both
     assert "@C4" in chosen and "Salaries" not in chosen
     assert (answer.values, answer.cells) == ([2.9], ["S!C4"])
+
+
+def test_a_range_as_large_as_a_sheet_is_refused_and_not_walked():
+    sheet = Sheet("S", {1: ["Item", "Cost"], 2: ["Rent", 9], 1_000_000: [None] * 9_999 + ["stray"]})
+    with pytest.raises(ReplyError, match="far larger"):
+        built(sheet, roles(["A1:B1"], ["A2"], ["B2:XFD1048576"]))
 
 
 def test_no_lines_is_not_sure():
