@@ -209,7 +209,7 @@ class Run:
 
     def _backend(self, model: str) -> Backend:
         prefix = model.partition("/")[0]
-        name = prefix if prefix in self.registry.names("models") else DEFAULT_BACKEND
+        name = prefix if self.registry.has("models", prefix) else DEFAULT_BACKEND
         backend: Backend = self.registry.get("models", name)
         return backend
 

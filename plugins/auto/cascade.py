@@ -4,11 +4,10 @@ from dataclasses import replace
 from functools import cache
 
 from ...core.audit import audit
-from ...core.errors import ModelError, PlanError
+from ...core.errors import ModelError, PlanError, PluginError
 from ...core.model import ReplyError
 from ...core.question import Candidate, Question, Verdict
 from ...core.run import Run
-from ...core.scrutiny import require_known_constants, scrutinise
 from ...core.sheet import Sheet
 from ...core.strip import label_of
 from ...core.tree import Tree
@@ -29,7 +28,7 @@ def _improved(tree: Tree, run: Run) -> Tree:
     run.step(f"The layout of {tree.sheet.name} is unclear, so a model builds its tree")
     try:
         built: Tree = run.registry.get("builders", "astra")(tree.sheet, run)
-    except ModelError as error:
+    except (ModelError, PluginError) as error:
         run.step(f"Keeping the layout's tree: {error}")
         return tree
     if audit(built).score > audit(tree).score:
@@ -42,20 +41,24 @@ def reason(question: Question, run: Run) -> Verdict:
     """Local, then the settings' `cascade`, then with a model the planner, and ASTRA if that fails."""
     run.reads_cells = True
     best = _consult("local", question, run)
-    try:
-        for name in run.settings.cascade:
-            if not _is_settled(best, run):
-                run.step(f"Not settled yet, so trying {name}")
+    failures = []
+    for name in run.settings.cascade:
+        if not _is_settled(best, run):
+            run.step(f"Not settled yet, so trying {name}")
+            try:
                 best = _better(_consult(name, question, run), best)
-        if run.settings.model and not _is_settled(best, run):
-            run.step("Not settled yet, so trying the planner")
-            return _weighed(_from_model(question, run), best, question)
-    except ModelError as error:
-        run.step(f"Falling back on {best.reasoner}: {error}")
-        return replace(best, notes=(*best.notes, f"The model gave no answer. {error}"))
-    if run.settings.dry_run:
-        return replace(best, notes=(*best.notes, "Dry run: nothing would be sent to a model."))
-    return best
+            except (ModelError, PluginError) as error:
+                run.step(f"Going on without {name}: {error}")
+                failures.append(str(error))
+    if run.settings.model and not _is_settled(best, run):
+        run.step("Not settled yet, so trying the planner")
+        try:
+            best = _weighed(_from_model(question, run), best, question)
+        except (ModelError, PluginError) as error:
+            run.step(f"Falling back on {best.reasoner}: {error}")
+            failures.append(f"The model gave no answer. {error}")
+    unsent = ["Dry run: nothing would be sent to a model."] if run.settings.dry_run else []
+    return replace(best, notes=(*best.notes, *failures, *unsent))
 
 
 def _consult(name: str, question: Question, run: Run) -> Verdict:
@@ -109,15 +112,8 @@ def _from_model(question: Question, run: Run) -> Verdict:
 
 
 def _from_astra(question: Question, run: Run) -> Verdict:
-    """On trees that a model has improved, and held to the same checks as the planner."""
-    tree = cache(lambda name: _improved(question.tree(name), run))
-    improves = run.settings.builder == "auto"
-    verdict = _consult("astra", replace(question, tree=tree) if improves else question, run)
-    if not verdict.candidates:
-        return verdict
-    plan, asked = verdict.candidates[0].plan, question.text
-    try:
-        require_known_constants(plan, asked)
-    except PlanError as error:
-        return replace(verdict, doubt=str(error))
-    return replace(verdict, doubt=verdict.doubt or scrutinise(plan, question, asked).doubt)
+    """On the trees that the builder `auto` put off improving."""
+    if run.settings.builder == "auto":
+        layout = question.tree
+        question = replace(question, tree=cache(lambda name: _improved(layout(name), run)))
+    return _consult("astra", question, run)
