@@ -1,30 +1,68 @@
-"""Ask a spreadsheet a question; the answer cites its cells.
+"""Ask a spreadsheet a question; the answer cites its cells. docs/hooks.md describes each name here.
 
 The names load on first use, so that the command line starts before numpy does.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from .addin.book import Book
-    from .addin.book import open_book as open
-    from .core.answer import Answer, Reading
-    from .core.errors import CellciteError
-
-__all__ = ["Answer", "Book", "CellciteError", "Reading", "open"]
+from typing import TYPE_CHECKING
 
 _HOMES = {
-    "Answer": ".core.answer:Answer",
-    "Book": ".addin.book:Book",
-    "CellciteError": ".core.errors:CellciteError",
-    "Reading": ".core.answer:Reading",
-    "open": ".addin.book:open_book",
+    "addin.book": "Book",
+    "core.address": "Area Cell",
+    "core.answer": "Answer Reading",
+    "core.audit": "audit",
+    "core.cited": "sheets_about",
+    "core.errors": "CellciteError InputError ModelError PlanError PluginError WriteError",
+    "core.figures": "as_date as_number",
+    "core.hookspecs": "Register hookimpl",
+    "core.model": "Message ModelBusy Reply ReplyError Request json_in",
+    "core.question": "Candidate Question Verdict",
+    "core.run": "Run",
+    "core.settings": "Settings",
+    "core.sheet": "Sheet Style Workbook",
+    "core.tree": "Axis Header Leaf Table Total Tree",
+    "core.values": "Value folded",
+    "core.views": "grid_text",
 }
 
+__all__ = [
+    "Answer", "Area", "Axis", "Book", "Candidate", "Cell", "CellciteError", "Header", "InputError", "Leaf",
+    "Message", "ModelBusy", "ModelError", "PlanError", "PluginError", "Question", "Reading", "Register",
+    "Reply", "ReplyError", "Request", "Run", "Settings", "Sheet", "Style", "Table", "Total", "Tree", "Value",
+    "Verdict", "Workbook", "WriteError", "as_date", "as_number", "audit", "folded", "grid_text", "hookimpl",
+    "json_in", "open", "plan", "sheets_about",
+]  # fmt: skip
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+if TYPE_CHECKING:
+    from . import plan
+    from .addin.book import Book
+    from .addin.book import open_book as open
+    from .core.address import Area, Cell
+    from .core.answer import Answer, Reading
+    from .core.audit import audit
+    from .core.cited import sheets_about
+    from .core.errors import CellciteError, InputError, ModelError, PlanError, PluginError, WriteError
+    from .core.figures import as_date, as_number
+    from .core.hookspecs import Register, hookimpl
+    from .core.model import Message, ModelBusy, Reply, ReplyError, Request, json_in
+    from .core.question import Candidate, Question, Verdict
+    from .core.run import Run
+    from .core.settings import Settings
+    from .core.sheet import Sheet, Style, Workbook
+    from .core.tree import Axis, Header, Leaf, Table, Total, Tree
+    from .core.values import Value, folded
+    from .core.views import grid_text
+else:
+    # Out of a type checker's sight, so that it still reports a misspelt name.
+    def __getattr__(name):
+        if name in ("plan", "testing"):
+            return import_module(f".{name}", __name__)
+        if name == "open":
+            return import_module(".addin.book", __name__).open_book
+        for home, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f".{home}", __name__), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module, _, attribute = _HOMES[name].partition(":")
-    return getattr(import_module(module, __name__), attribute)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

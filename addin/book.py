@@ -24,20 +24,19 @@ if TYPE_CHECKING:
 
 
 def load_plugins(settings: Settings) -> Registry:
-    """The built-in plugins and the installed ones."""
-    return Registry(BUILT_IN)
+    """The built-in plugins and the installed ones, but for those that the settings disable."""
+    return Registry(BUILT_IN, settings)
 
 
 def read_workbook(path: Path, registry: Registry) -> Workbook:
     """Read a file with the reader that is registered for its suffix."""
     suffix = path.suffix.lower().removeprefix(".")
-    known = registry.names("readers")
-    if suffix not in known:
+    if not registry.has("readers", suffix):
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a workbook file.")
         if not path.exists():
             raise InputError(f"{path} was not found: there is no such file.")
-        kinds = ", ".join(f".{name}" for name in known)
+        kinds = ", ".join(f".{name}" for name in registry.names("readers"))
         raise InputError(f"{path.name} is not a kind of file that Cellcite reads ({kinds}).")
     workbook: Workbook = registry.get("readers", suffix)(path)
     return workbook

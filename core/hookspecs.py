@@ -1,8 +1,12 @@
 """The hooks. Each only registers named things; settings choose among them by name."""
 
-from typing import Any, Protocol
+from collections.abc import Callable
+from typing import Any, Literal, Protocol, get_args
 
 import pluggy
+
+Kind = Literal["readers", "builders", "reasoners", "selectors", "models", "embedders"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 hookspec = pluggy.HookspecMarker("cellcite")
 hookimpl = pluggy.HookimplMarker("cellcite")
@@ -11,7 +15,7 @@ hookimpl = pluggy.HookimplMarker("cellcite")
 class Register(Protocol):
     """What a hook is handed."""
 
-    def __call__(self, name: str, target: Any, description: str = "") -> None:
+    def __call__(self, name: str, target: Callable[..., Any] | str, description: str = "") -> None:
         """Offer `target` under `name`. A string ".module:attribute" is imported on first use."""
 
 

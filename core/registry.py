@@ -1,63 +1,99 @@
-"""The named things that plugins registered, each loaded on first use."""
+"""The named things that plugins registered, each loaded on first use.
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from importlib import import_module
+A built-in name cannot be taken, so installed plugins are not even looked for until another name is wanted.
+"""
+
+from collections.abc import Callable, Iterable
+from threading import RLock
 from types import ModuleType
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, overload
 
-import pluggy
-
-from . import hookspecs
 from .errors import PluginError
+from .hookspecs import KINDS, Kind
+from .offers import Entry, Plugin, canonical, offers_of
+from .settings import Settings
 
-Kind = Literal["readers", "builders", "reasoners", "selectors", "models", "embedders"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+if TYPE_CHECKING:
+    from .installed import Installed
+    from .question import Question, Verdict
+    from .run import Run
+    from .sheet import Sheet
+    from .tree import Tree
 
-
-@dataclass(frozen=True)
-class Entry:
-    """One registered thing, and the plugin module that offered it."""
-
-    name: str
-    target: Any
-    description: str
-    plugin: ModuleType
+__all__ = ["KINDS", "Entry", "Kind", "Registry"]
 
 
 class Registry:
-    """The given plugin modules and those installed under the entry-point group `cellcite`."""
+    """The given modules, which are trusted, and the installed plugins, whose every result is checked.
 
-    def __init__(self, modules: Iterable[ModuleType]) -> None:
-        manager = pluggy.PluginManager("cellcite")
-        manager.add_hookspecs(hookspecs)
-        for module in modules:
-            manager.register(module)
-        manager.load_setuptools_entrypoints("cellcite")
-        self._entries: dict[Kind, dict[str, Entry]] = {kind: {} for kind in KINDS}
-        for kind in KINDS:
-            for hook in getattr(manager.hook, f"register_{kind}").get_hookimpls():
-                hook.function(self._registrar(kind, hook.plugin))
+    Of `settings`, it reads `disabled`, and `timeout` for the calls that are no part of a question.
+    """
 
-    def _registrar(self, kind: Kind, plugin: ModuleType) -> hookspecs.Register:
-        def register(name: str, target: Any, description: str = "") -> None:
-            self._entries[kind].setdefault(name, Entry(name, target, description, plugin))
+    def __init__(self, modules: Iterable[ModuleType], settings: Settings | None = None) -> None:
+        self._settings = settings or Settings()
+        disabled = set(map(canonical, self._settings.disabled))
+        self._given = [(Plugin(module.__name__.rpartition(".")[2]), module) for module in modules]
+        self._built_in: dict[tuple[Kind, str], Entry] = {}
+        for plugin, module in self._given:
+            for entry in () if canonical(plugin.name) in disabled else offers_of(module, plugin):
+                self._built_in.setdefault((entry.kind, entry.name), entry)
+        self._found: Installed | None = None
+        self._finding = RLock()
 
-        return register
+    @property
+    def _installed(self) -> "Installed":
+        with self._finding:
+            if self._found is None:
+                from .installed import Installed
+
+                self._found = Installed(self._built_in.keys(), self._settings)
+            return self._found
+
+    def has(self, kind: Kind, name: str) -> bool:
+        return (kind, name) in self._built_in or (kind, name) in self._installed.entries
 
     def entries(self, kind: Kind) -> list[Entry]:
-        return list(self._entries[kind].values())
+        """The built-in ones first. This imports every installed plugin that is not disabled."""
+        every = (*self._built_in.values(), *self._installed.entries.values())
+        return [entry for entry in every if entry.kind == kind]
 
     def names(self, kind: Kind) -> list[str]:
-        return sorted(self._entries[kind])
+        return sorted(entry.name for entry in self.entries(kind))
 
+    def disabled(self) -> list[Plugin]:
+        """The plugins that the settings keep from loading."""
+        names = set(map(canonical, self._settings.disabled))
+        built_in = [plugin for plugin, _ in self._given if canonical(plugin.name) in names]
+        return [*built_in, *self._installed.disabled]
+
+    def problems(self) -> list[str]:
+        """A line for each thing wrong with the installed plugins. This imports all that they register."""
+        known = {name for plugin in self.disabled() for name in plugin.spellings}
+        unknown = [name for name in self._settings.disabled if canonical(name) not in known]
+        return [
+            *self._installed.problems,
+            *self._installed.broken_targets(),
+            *(
+                f"The setting disabled names {name!r}, which is no plugin or package here."
+                for name in unknown
+            ),
+        ]
+
+    @overload
+    def get(self, kind: Literal["builders"], name: str) -> "Callable[[Sheet, Run], Tree]": ...
+    @overload
+    def get(self, kind: Literal["reasoners"], name: str) -> "Callable[[Question, Run], Verdict]": ...
+    @overload
+    def get(self, kind: Literal["readers", "selectors", "models", "embedders"], name: str) -> Any: ...
     def get(self, kind: Kind, name: str) -> Any:
-        entry = self._entries[kind].get(name)
-        if entry is None:
-            raise PluginError(
-                f"There is no {kind[:-1]} named {name!r}. Choose from: {', '.join(self.names(kind))}."
-            )
-        if not isinstance(entry.target, str):
-            return entry.target
-        module, _, attribute = entry.target.partition(":")
-        return getattr(import_module(module, entry.plugin.__package__), attribute)
+        """What is registered under a name, ready to call. Raises `PluginError`."""
+        if entry := self._built_in.get((kind, name)):
+            return entry.load()
+        if guarded := self._installed.guarded.get((kind, name)):
+            return guarded
+        if clash := self._installed.clashes.get((kind, name)):
+            raise PluginError(clash)
+        disabled = ", ".join(plugin.name for plugin in self.disabled())
+        hints = [*self._installed.failures, *([f"Disabled in the settings: {disabled}."] if disabled else [])]
+        choices = f"Choose from: {', '.join(self.names(kind))}."
+        raise PluginError(" ".join([f"There is no {kind[:-1]} named {name!r}.", choices, *hints]))
