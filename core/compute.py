@@ -109,7 +109,11 @@ def sizes(items: Series) -> Series:
 def span_of(quote: str, text: str, cell: Cell) -> tuple[int, int]:
     """Where `quote` stands in a cell's text, whatever its case and spacing."""
     words = quote.split()
-    match = words and re.search(r"\s+".join(map(re.escape, words)), text, re.IGNORECASE)
+    # A figure is quoted whole: "12" is not in "3,125".
+    pattern = r"\s+".join(map(re.escape, words))
+    before = r"(?<![0-9])(?<![0-9][.,])" if quote.strip()[:1].isdigit() else ""
+    after = r"(?![.,]?[0-9])" if quote.strip()[-1:].isdigit() else ""
+    match = words and re.search(before + pattern + after, text, re.IGNORECASE)
     if not match:
         raise PlanError(f"{cell} does not contain {quote[:60]!r}.")
     return match.span()

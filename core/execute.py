@@ -10,7 +10,7 @@ from . import compute
 from .address import Cell
 from .conditions import RELATIONS, between_fields, passing, related, typed
 from .errors import InputError, PlanError
-from .figures import as_date, as_number, is_missing
+from .figures import as_date, as_number, is_missing, read_figure
 from .grouping import grouped, paired
 from .pieces import Piece, cut
 from .plan import (
@@ -34,7 +34,7 @@ from .plan import (
     Size,
     Unique,
 )
-from .series import NOWHERE, Series, pack, pack_cells, unpack
+from .series import NOWHERE, Look, Series, pack, pack_cells, unpack
 from .sheet import Workbook
 from .strip import Mask, label_of
 from .tree import Tree
@@ -265,7 +265,10 @@ class Executor:
     def _quote(self, cell: Cell, text: str) -> Series:
         source = self.single(Select.of(cell))
         start, stop = compute.span_of(text, str(source.values[0]), cell)
-        return Series.computed([str(source.values[0])[start:stop]], source.cells, [source.cells], "plain")
+        span = str(source.values[0])[start:stop]
+        figure = read_figure(span, self.tree(cell.sheet).sheet.conventions)
+        look: Look = "percent" if figure and figure.unit == "%" else "plain"
+        return Series.computed([figure.number if figure else span], source.cells, [source.cells], look)
 
     def _why_none(self, items: Series, wanted: str = "a value") -> str:
         if not len(items):

@@ -39,7 +39,7 @@ from ..strip import strip_of
 from .aggregates import FUNCTIONS, aggregate, group_totals
 from .conditions import sign
 from .ranges import Span, spans_of, with_only_figures
-from .terms import NoFormulaError, as_value, call, literal, trimmed, typed_figures
+from .terms import NoFormulaError, as_value, call, from_text, literal, trimmed, typed_figures
 
 LONGEST_FORMULA = 8_192
 MOST_ARGUMENTS = 254
@@ -148,7 +148,12 @@ class _Compiler:
                 before, length = (
                     len(part.encode("utf-16-le")) // 2 for part in (stored[:start], stored[start:stop])
                 )
-                return call("MID", cell, before + 1, length)
+                words = call("MID", cell, before + 1, length)
+                if isinstance(self.executor.items(plan).values[0], str):
+                    return words
+                return from_text(
+                    words, [stored[start:stop]], self.executor.tree(cell.sheet).sheet.conventions
+                )
             case Unique(of):
                 return self._listed(of)[0]
         return self._listed(plan)[0]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from datetime import date
 
-from ..figures import as_number
+from ..figures import Conventions, as_number
 from ..plan import Scalar
 from ..strip import Strip
 from ..values import ErrorValue
@@ -62,7 +62,11 @@ def as_value(reference: str, strip: Strip) -> str:
     texts = typed_figures(strip)
     if not texts:
         return f"IF(ISNUMBER({reference}),{reference},NA())"
-    conventions = strip.sheet.conventions
+    return f"IF(ISNUMBER({reference}),{reference},{from_text(reference, texts, strip.sheet.conventions)})"
+
+
+def from_text(reference: str, texts: list[str], conventions: Conventions) -> str:
+    """The figure in a text that is spelled as `texts` are."""
     decimal = "," if conventions.decimal_comma else "."
     extras = {character for text in texts for character in text} - set(f"0123456789-%{decimal}")
     swaps = [(extra, "-" if extra in _MINUS_SIGNS else "") for extra in sorted(extras)]
@@ -76,7 +80,7 @@ def as_value(reference: str, strip: Strip) -> str:
     if any(decimal in text for text in texts):
         cleaned = call("SUBSTITUTE", cleaned, literal(decimal), _LOCAL_DECIMAL_MARK)
     cleaned = f'{reference}&""' if cleaned == reference else cleaned
-    return f"IF(ISNUMBER({reference}),{reference},VALUE({cleaned}))"
+    return call("VALUE", cleaned)
 
 
 def _spells(bare: str, number: float) -> bool:

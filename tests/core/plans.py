@@ -140,6 +140,7 @@ SINGLE = [
     ('"C3" == value("brindle")', "yes", "C3"),
     ('"B2" >= value("2024-02-01")', "no", "B2"),
     ('quote("P!B4", "TOTAL")', "total", "B4"),
+    ('quote("A5", "4") * "E3"', 320, "A5 E3"),
     ('top("E2:E8", 1, 1)', 300, "E4"),
     ('labels(top("E2:E8"))', "A-6", "A7"),
     ('labels(top("E2:E8", 1, 1), col("D"))', "North", "D4"),

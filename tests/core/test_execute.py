@@ -54,6 +54,7 @@ def test_a_list_has_every_value_and_no_formula(plan, values):
         ('"E2:E4" + "E2:E3"', "item by item"),
         ('top("E2:E3", 1, 5)', "place 6"),
         ('quote("C2", "Brindle")', "does not contain"),
+        ('quote("F2", "200")', "does not contain"),
         ("40 + 2", "rests on no cell"),
         ('join("E2", value("Transfer the money"))', "rests on no cell"),
         ('labels(top(options((sheet("Nowhere"), "E2"))))', "no sheet named"),
