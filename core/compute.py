@@ -72,6 +72,8 @@ def combined(op: Operator, left: Series, right: Series) -> Series:
                 numbers = a * b
             case "ratio" | "share":
                 numbers = a / b
+            case "power":
+                numbers = a**b
             case "growth":
                 numbers = (b - a) / np.abs(a)
     if not np.isfinite(numbers).any():
@@ -91,7 +93,7 @@ def combined(op: Operator, left: Series, right: Series) -> Series:
 def _look(op: Operator, left: Series, right: Series) -> Look:
     if op in ("share", "growth"):
         return "percent"
-    if op in ("product", "ratio") or left.dated:
+    if op in ("product", "ratio", "power") or left.dated:
         return "plain"
     looks = {left.look, right.look}
     return "percent" if "percent" in looks else "plain" if looks == {"plain"} else "like"

@@ -47,6 +47,7 @@ _ARITHMETIC = {
     "product": "{} times {}",
     "ratio": "{} divided by {}",
     "share": "{} as a share of {}",
+    "power": "{} to the power of {}",
     "growth": "Growth from {} to {}",
 }
 _TESTS = {

@@ -52,6 +52,7 @@ _OPERATORS: dict[type, Operator] = {
     ast.Sub: "difference",
     ast.Mult: "product",
     ast.Div: "ratio",
+    ast.Pow: "power",
 }
 _TEXT_TESTS = ("contains", "lacks", "starts", "shows")
 _STATE_TESTS = ("empty", "filled", "error", "visible")

@@ -50,6 +50,7 @@ _ARITHMETIC = {
     "product": "({0}*{1})",
     "ratio": "({0}/{1})",
     "share": "({0}/{1})",
+    "power": "POWER({0},{1})",
     "growth": "(({1}-{0})/ABS({0}))",
 }
 
