@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...core.answer import Answer
 from ...core.errors import InputError
+from ...core.pipeline import Pipeline
 from ..book import Book, load_plugins
 from ..terminal.progress import Progress
 from ..terminal.text import printable
@@ -15,12 +16,14 @@ from .options import add_model_options, settings_from
 
 ANSWERED = 0
 UNSURE = 1
+NOT_WRITTEN = "Nothing was written, because the answer is not sure."
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", type=Path, help="a workbook: .xlsx, .xlsm, .xls, .xlsb, .ods, .csv or .tsv")
+    add("file", metavar="FILE", nargs="?", help="a workbook: .xlsx, .xlsm, .xls, .xlsb, .ods, .csv or .tsv")
     add("question", metavar="QUESTION", nargs="*", default=[], help="leave it out to ask one after another")
+    add("--excel", action="store_true", help="in place of FILE: the active sheet of the running Excel")
     add("--sheet", metavar="NAME", help="search only this sheet")
     add("--json", action="store_true", help="print the answer as one line of JSON")
     add("--write", action="store_true", help="add the answer to an Answers sheet and highlight its sources")
@@ -31,6 +34,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    if args.excel:
+        from .live import ask_excel
+
+        return ask_excel(args)
+    if args.file is None:
+        raise InputError("A FILE is required, or --excel. See `cellcite ask --help`.")
+    args.file = Path(args.file)
     if args.output and not args.write:
         raise InputError("--output names the copy that --write makes. Add --write.")
     book = open_file(args)
@@ -59,6 +69,12 @@ def ask(book: Book, question: str, sheet: str | None, previous: Answer | None = 
 def deliver(book: Book, answer: Answer, args: Namespace, *, alternatives: bool = False) -> None:
     """Write first, so that a failure gives an error and no answer, and a closed pipe loses no write."""
     receipt = write(book, answer, args.output) if args.write else ""
+    present(answer, book, args, receipt, alternatives)
+
+
+def present(
+    answer: Answer, book: Pipeline, args: Namespace, receipt: str, alternatives: bool = False
+) -> None:
     if args.json:
         print(json.dumps(answer.to_dict()))
     else:
@@ -73,7 +89,7 @@ def deliver(book: Book, answer: Answer, args: Namespace, *, alternatives: bool =
 def write(book: Book, answer: Answer, output: Path | None) -> str:
     """Write a sure answer, and say what was done."""
     if answer.status != "answered":
-        return "Nothing was written, because the answer is not sure."
+        return NOT_WRITTEN
     with Progress(f"Writing {(output or book.path).name}"):
         written = book.write(answer, output)
     where = f"Written to row {written.row} of the sheet {written.sheet!r} in {written.path.name}."

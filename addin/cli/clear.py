@@ -9,10 +9,16 @@ from ..writeback.file import clear_file
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path)
+    which = parser.add_mutually_exclusive_group(required=True)
+    which.add_argument("file", metavar="FILE", type=Path, nargs="?")
+    which.add_argument("--excel", action="store_true", help="the active workbook of the running Excel")
 
 
 def run(args: Namespace) -> int:
+    if args.excel:
+        from .live import clear_excel
+
+        return clear_excel()
     with Progress(f"Clearing {args.file.name}"):
         sheets, _, _ = clear_file(args.file)
     done = f"Removed the highlights from {', '.join(sheets)}."

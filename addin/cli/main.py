@@ -27,7 +27,10 @@ COMMANDS = {
     "install": ("setup", "Add the task pane to Excel on this computer"),
     "uninstall": ("setup", "Take the task pane out of Excel again"),
     "doctor": ("setup", "Check the set-up and say what to fix"),
-    "plugins": ("plugins", "List the readers, builders, reasoners and models"),
+    "manifest": ("setup", "Print the Office manifest for another port, or for a team's server"),
+    "plugins": ("plugins", "List the readers, builders, reasoners and models; `new NAME` starts a plugin"),
+    "eval": ("evaluate", "Compare reasoners, builders or models on questions with known answers"),
+    "mcp": ("mcp", "Let an agent ask about the workbooks in some folders, over MCP"),
 }
 
 # What a shell reports for a process ended by SIGINT and by SIGPIPE.

@@ -1,20 +1,19 @@
 """The Answers sheet: found by its first row or else added, and given a row for each answer."""
 
 from dataclasses import replace
-from itertools import chain, count
 
 from ...core.address import LAST_ROW, Area, column_letters
 from ...core.errors import WriteError
-from ...core.own import ANSWERS_COLUMNS, ANSWERS_SHEET
+from ...core.own import ANSWERS_COLUMNS
 from ...plugins.readers.package import Element, is_on
 from ...plugins.readers.xlsx_strings import text_of
 from .markup import MAIN, append, element_for, escaped, formula_cell, section, tag_of, value_cell
-from .row import COLUMN_WIDTHS, TIME_FORMAT, AnswerRow
+from .row import COLUMN_WIDTHS, HEADER_COLOR, HEADER_FILL, TIME_FORMAT, AnswerRow, free_sheet_name
 from .styles import Look
 from .workbook import Draft
 from .worksheet import ORDER
 
-_HEADER = Look(bold=True, fill="1F3864", color="FFFFFF")
+_HEADER = Look(bold=True, fill=HEADER_FILL, color=HEADER_COLOR)
 _TEXT = Look(wrap=True, top=True)
 _LINK = Look(wrap=True, top=True, underline=True, color="0563C1")
 _FURTHER_LINK_COLUMNS = range(len(ANSWERS_COLUMNS) + 1, len(ANSWERS_COLUMNS) + 5)
@@ -47,7 +46,7 @@ class AnswersSheet:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         found = find_answers_sheet(draft)
-        self.name = found or _free_name(draft)
+        self.name = found or free_sheet_name(draft.has_sheet)
         self._root = draft.parts.edit(draft.sheets[found].part) if found else self._added()
         guard = self._root.find("{*}sheetProtection")
         if guard is not None and is_on(guard.get("sheet")):
@@ -149,9 +148,3 @@ def _numbered(rows: Element) -> dict[int, Element]:
             number = int(row.get("r", number + 1))
             found[number] = row
     return found
-
-
-def _free_name(draft: Draft) -> str:
-    ours = f"Cellcite {ANSWERS_SHEET}"
-    names = chain([ANSWERS_SHEET, ours], (f"{ours} {number}" for number in count(2)))
-    return next(name for name in names if not draft.has_sheet(name))

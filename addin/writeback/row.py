@@ -1,9 +1,11 @@
 """What is written for an answer, as plain data: the same in a file, in the task pane and in live Excel."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from datetime import time as time_of_day
+from itertools import chain, count
 from typing import Any
 
 from ...core.address import Area
@@ -12,11 +14,14 @@ from ...core.citations import areas_of
 from ...core.display import is_padded_id
 from ...core.errors import WriteError
 from ...core.formula import is_array_formula
+from ...core.own import ANSWERS_SHEET
 from ...plugins.readers.numbers import kind_of
 
 SOURCE_FILL = "FFE699"
 SOURCE_BORDER = "BF8F00"
 CONTEXT_FILL = "DDEBF7"
+HEADER_FILL = "1F3864"
+HEADER_COLOR = "FFFFFF"
 TIME_FORMAT = "yyyy-mm-dd hh:mm"
 COLUMN_WIDTHS = (40, 26, 20, 52, 34, 18)  # in characters, for `core.own.ANSWERS_COLUMNS`
 
@@ -77,6 +82,13 @@ def highlights_of(*answers: Answer) -> tuple[list[Area], list[Area]]:
     sources = dict.fromkeys(area for answer in answers for area in areas_of(answer.cells))
     context = dict.fromkeys(area for answer in answers for area in areas_of(answer.context))
     return list(sources)[:RANGES_HIGHLIGHTED], list(context)[:RANGES_HIGHLIGHTED]
+
+
+def free_sheet_name(is_taken: Callable[[str], bool]) -> str:
+    """A name for a new Answers sheet."""
+    ours = f"Cellcite {ANSWERS_SHEET}"
+    names = chain([ANSWERS_SHEET, ours], (f"{ours} {number}" for number in count(2)))
+    return next(name for name in names if not is_taken(name))
 
 
 def _unlisted(areas: list[Area]) -> str:
