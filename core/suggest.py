@@ -1,68 +1,118 @@
 """Questions that a sheet can answer, in its own words, for someone who has not asked one yet."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, zip_longest
 
 from .figures import as_number
-from .tree import Path, Table, Tree
+from .tree import Axis, Path, Table, Tree
 
-SUGGESTIONS = 3
-_LINES_SAMPLED = 30
+_TABLES, _LINES_SAMPLED = 3, 30
 _LONGEST_LABEL = 40
-_FIGURES_WORTH_ADDING = {"amount", "total", "cost", "value", "revenue", "sales", "salary", "spend", "hours"}
+_HEADLINE = {"amount", "total", "cost", "value", "revenue", "sales", "salary", "spend", "hours", "actual"}
 
 
-def suggest(tree: Tree) -> list[str]:
-    """Up to three questions of different kinds, about the sheet's largest tables."""
-    tables = sorted(tree.tables, key=lambda table: -table.body.size)[:SUGGESTIONS]
-    return list(islice(dict.fromkeys(chain.from_iterable(map(_questions, tables))), SUGGESTIONS))
+def suggest(tree: Tree, count: int = 3) -> list[str]:
+    """Up to `count` questions about the sheet's largest tables, the first few each of another kind."""
+    tables = sorted(tree.tables, key=lambda table: -table.body.size)[:_TABLES]
+    kinds = [kind(_Sample(table)) for table in tables for kind in (_lookups, _winners, _sums, _differences)]
+    mixed = (question for questions in zip_longest(*kinds) for question in questions if question)
+    return list(islice(dict.fromkeys(mixed), count))
 
 
-def _questions(table: Table) -> Iterator[str]:
-    sideways = table.kind == "sideways"
-    things, fields = (table.columns, table.rows) if sideways else (table.rows, table.columns)
-    thing_path, field_path = (table.row_path, table.column_path)[:: -1 if sideways else 1]
-    lines = [line for line in things.lines[:_LINES_SAMPLED] if line not in things.totals]
+@dataclass(frozen=True)
+class _Sample:
+    """The first lines and fields of a table, whichever way round it lies."""
 
-    def cells(field: int) -> list[tuple[int, int]]:
-        return [(field, line) if sideways else (line, field) for line in lines]
+    table: Table
 
-    def figures(field: int) -> int:
-        values = (table.sheet.value(*cell) for cell in cells(field))
-        return sum(as_number(value, table.sheet.conventions) is not None for value in values)
+    @property
+    def sideways(self) -> bool:
+        return self.table.kind == "sideways"
 
-    def texts(field: int) -> list[str]:
-        return [table.sheet.text(*table.source(*cell)[1:]) for cell in cells(field)]
+    @property
+    def things(self) -> Axis:
+        return self.table.columns if self.sideways else self.table.rows
 
-    if table.kind == "form" or not any(map(field_path, fields.lines[:_LINES_SAMPLED])):
-        filled = [line for line, text in zip(lines, texts(fields.lines[0]), strict=True) if text]
-        yield from (f"What is the {name}?" for line in filled if (name := _said(thing_path(line)[-1:])))
-        return
-    named = {field: name for field in fields.lines[:_LINES_SAMPLED] if (name := _said(field_path(field)))}
-    measures = [field for field in named if 2 * figures(field) > len(lines)]
-    adding = [field for field in measures if _FIGURES_WORTH_ADDING & set(named[field].lower().split())]
-    measure = (adding or measures)[-1] if measures else None
-    asked = measure or next(iter(named), None)
-    names = [_said(thing_path(line)) for line in lines]
-    for name, text in zip(names, texts(asked), strict=True) if asked else ():
-        if asked and name and text and names.count(name) == 1:
-            yield f"What is the {named[asked]} for {name}?"
-            break
-    caption = _said(field_path(things.keys[-1])[-1:]) if things.keys else ""
-    if measure and caption and len(lines) > 1:
-        yield f"Which {caption} has the highest {named[measure]}?"
-    groups = [field for field in named if not figures(field) and 1 < len(set(texts(field))) <= len(lines) / 2]
-    for field, value in [(field, texts(field)[0]) for field in groups if 0 < len(texts(field)[0]) < 30][:1]:
-        wanted = f"What is the total {named[measure]} where" if measure else "How many rows are there where"
-        yield f"{wanted} {named[field]} is {value}?"
-    if measure and table.kind != "crosstab":
-        yield f"What is the average {named[measure]}?"
-    for line, name in zip(lines[::-1], names[::-1], strict=True) if named else ():
-        if name and names.count(name) == 1 and texts(min(named))[lines.index(line)]:
-            yield f"What is the {named[min(named)]} for {name}?"
+    @cached_property
+    def lines(self) -> list[int]:
+        return [line for line in self.things.lines[:_LINES_SAMPLED] if line not in self.things.totals]
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """What to call each line that a name of its own sets apart."""
+        path = self.table.column_path if self.sideways else self.table.row_path
+        return _shortest({line: path(line) for line in self.lines})
+
+    def field_path(self, field: int) -> Path:
+        return self.table.row_path(field) if self.sideways else self.table.column_path(field)
+
+    @cached_property
+    def fields(self) -> dict[int, str]:
+        fields = (self.table.rows if self.sideways else self.table.columns).lines[:_LINES_SAMPLED]
+        return _shortest({field: self.field_path(field) for field in fields}) or {fields[0]: ""}
+
+    def text(self, line: int, field: int) -> str:
+        place = (field, line) if self.sideways else (line, field)
+        return self.table.sheet.text(*self.table.source(*place)[1:])
+
+    @cached_property
+    def measures(self) -> list[int]:
+        """The named fields that hold figures, those that sound like the main one first."""
+        sheet, found = self.table.sheet, []
+        for field, name in self.fields.items():
+            places = [(field, line) if self.sideways else (line, field) for line in self.lines]
+            figures = sum(as_number(sheet.value(*place), sheet.conventions) is not None for place in places)
+            if name and 2 * figures > len(places):
+                found.append(field)
+        return sorted(found, key=lambda field: _HEADLINE.isdisjoint(self.fields[field].lower().split()))
 
 
-def _said(path: Path) -> str:
-    """A path as one would say it, or nothing if it is too long to read at a glance."""
-    said = " ".join(" ".join(header.label.rstrip(":： ").split()) for header in path)
-    return said if len(said) <= _LONGEST_LABEL else ""
+def _shortest(paths: dict[int, Path]) -> dict[int, str]:
+    """Each path by its last label if no other has that, and else in full, if it can be read at a glance."""
+    said = {
+        line: [" ".join(each.label.rstrip(":： ").split()) for each in path] for line, path in paths.items()
+    }
+    ends = [labels[-1] for labels in said.values() if labels]
+    names = {
+        line: labels[-1] if ends.count(labels[-1]) == 1 else " ".join(labels)
+        for line, labels in said.items()
+        if labels
+    }
+    taken = list(names.values())
+    return {
+        line: name for line, name in names.items() if len(name) <= _LONGEST_LABEL and taken.count(name) == 1
+    }
+
+
+def _lookups(sample: _Sample) -> Iterator[str]:
+    field = next(iter(sample.measures or sample.fields))
+    wanted = f"{sample.fields[field]} for " if sample.fields[field] else ""
+    yield from (
+        f"What is the {wanted}{name}?" for line, name in sample.names.items() if sample.text(line, field)
+    )
+
+
+def _winners(sample: _Sample) -> Iterator[str]:
+    caption = sample.field_path(sample.things.keys[-1]) if sample.things.keys else ()
+    for field in sample.measures[:2] if caption and len(sample.lines) > 1 else ():
+        yield f"Which {caption[-1].label} has the highest {sample.fields[field]}?"
+
+
+def _sums(sample: _Sample) -> Iterator[str]:
+    wanted = (
+        f"What is the total {sample.fields[sample.measures[0]]}" if sample.measures else "How many are there"
+    )
+    for field, name in sample.fields.items():
+        texts = [sample.text(line, field) for line in sample.lines]
+        repeats = 1 < len(set(texts)) <= len(texts) / 2
+        if name and repeats and field not in sample.measures and 0 < len(texts[0]) <= _LONGEST_LABEL:
+            yield f"{wanted} where {name} is {texts[0]}?"
+
+
+def _differences(sample: _Sample) -> Iterator[str]:
+    for field in sample.measures[:1] if sample.table.kind != "form" else ():
+        names = [name for line, name in sample.names.items() if sample.text(line, field)]
+        if len(names) > 1:
+            yield f"What is the difference in {sample.fields[field]} between {names[0]} and {names[1]}?"
