@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import isclose
 from typing import Literal
 
 from .address import Cell
@@ -19,6 +20,7 @@ _NOT_SUMMED = re.compile(
 )
 _COARSE_ROUNDING = 0.003  # the share of a total that rounding to tens or thousands may explain
 _SLIGHT = 0.005  # a miss that is no news in a table whose other totals miss too
+_MOST_READ = 5_000  # lines of a range
 _CELLS_NAMED = 3
 _LINES_COMPARED = 12  # of a total's other figures, to see whether it is meant as a sum
 
@@ -155,41 +157,45 @@ def _problem(total: StatedSum) -> Problem | None:
     found = operands(formula, cell.row, cell.column, down=total.down)
     if found is None or not found[1]:
         return None  # it is worked out in some other way, and the sheet's author knows which
-    return _formula_problem(total, total.stated, found[0], skips_subtotals="SUBTOTAL" in formula.upper())
+    return _formula_problem(total, total.stated, found[0], is_subtotal="SUBTOTAL" in formula.upper())
 
 
 def _formula_problem(
-    total: StatedSum, stated: float, spans: list[range], *, skips_subtotals: bool
+    total: StatedSum, stated: float, spans: list[range], *, is_subtotal: bool
 ) -> Problem | None:
-    totals = total.axis.totals
+    """`spans` are the lines that the formula adds. SUBTOTAL skips subtotals and filtered rows."""
     taken = {line for line in total.parts if any(line in span for span in spans)}
     texts = [line for line in sorted(taken) if total.parts[line] and isinstance(total.held(line), str)]
-    if texts and abs(stated + sum(total.parts[line] for line in texts) - total.added) < 1e-6 * abs(
-        total.added
-    ):
+    if texts and isclose(stated + sum(total.parts[line] for line in texts), total.added):
         verb = "is" if len(texts) == 1 else "are"
         return _report(
             total, "text", f"leaves out {_named(total, texts)}, which {verb} stored as text", texts
         )
-    twice = [
-        line
-        for line in sorted(taken & totals.keys())
-        if taken.issuperset(filter(total.figure, totals[line].parts))
-    ]
-    twice = [
-        line for line in twice if total.parts[line] and totals[line].adds and taken & set(totals[line].parts)
-    ]
-    if twice and not skips_subtotals and total.matches:
+    if not is_subtotal and total.matches and (twice := _counted_twice(total, taken)):
         expected = stated - sum(total.parts[line] for line in twice)
         return _report(total, "repeats", f"adds {_named(total, twice)} as well as the parts", twice, expected)
-    if abs(stated - total.added) <= 1e-9 * max(1.0, abs(stated)):
+    if isclose(stated, total.added, abs_tol=1e-9):
         return None
     skipped = [line for line, figure in total.parts.items() if figure and line not in taken]
     if skipped and taken:
         return _report(total, "skips", f"has a formula that skips {_named(total, skipped)}", skipped)
-    if skips_subtotals or skipped or total.matches or sum(map(len, spans)) > len(total.parts):
-        return None  # a SUBTOTAL leaves out filtered rows on purpose
-    return _report(total, "differs", "is out of date")
+    if is_subtotal or skipped or total.matches:
+        return None
+    others = (line for span in spans for line in span[:_MOST_READ] if line not in taken)
+    return None if any(map(total.figure, others)) else _report(total, "differs", "is out of date")
+
+
+def _counted_twice(total: StatedSum, taken: set[int]) -> list[int]:
+    """The subtotals among the lines added whose own parts are added too."""
+    found = []
+    for line in sorted(taken & total.axis.totals.keys()):
+        inner = total.axis.totals[line]
+        ends = (
+            [part for part in (inner.parts[0], inner.parts[-1]) if total.figure(part)] if inner.parts else []
+        )
+        if inner.adds and total.parts[line] and ends and taken.issuperset(ends):
+            found.append(line)
+    return found
 
 
 def _typed_problem(total: StatedSum, stated: float) -> Problem | None:

@@ -33,9 +33,13 @@ class Leaf(NamedTuple):
 
 @dataclass(frozen=True)
 class Total:
-    """A line that sums up others: a subtotal, a parent with its own figure, an average."""
+    """A line that sums up others: a subtotal, a parent with its own figure, an average.
 
-    parts: Sequence[int]  # the lines directly under it; a `range` may take in lines that hold no data
+    It is not counted beside its parts. So an "of which" line is one too, and its part is the line that
+    includes it.
+    """
+
+    parts: Sequence[int]  # the lines directly under it; a `range` may take in lines that hold no data here
     adds: bool = True  # whether it claims to be their sum
 
 

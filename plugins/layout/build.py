@@ -4,6 +4,7 @@ from ...core.run import Run
 from ...core.sheet import Sheet
 from ...core.tree import Axis, Table, Tree
 from .blocks import Block, blocks
+from .closing import with_subtotals
 from .grid import Grid, Row
 from .regions import regions
 from .remarks import with_remarks
@@ -22,7 +23,7 @@ def build(sheet: Sheet, run: Run | None = None) -> Tree:
         return Tree(sheet, (_prose(grid, loose),) if loose else (), "layout")
     _attach(found, loose)
     tables = [(block, table) for block in found for table in tables_of(grid, block)]
-    return Tree(sheet, tuple(with_remarks(grid, tables)), "layout")
+    return Tree(sheet, tuple(with_subtotals(list(with_remarks(grid, tables)))), "layout")
 
 
 def _attach(found: list[Block], loose: list[Row]) -> None:

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from ...core.sums import Figures, agreement, line_step, operands
 from ...core.tree import Path, Total
 from .grid import Grid
-from .words import Claim, bare, claim_of, is_change, is_period
+from .words import Claim, bare, claim_of, is_change, is_period, is_whole, span_of
 
 _ROWS_COMPARED = 10
 _LONGEST_RUN = 60  # columns that a total is tried against
+_LONGEST_UNMARKED_RUN = 12
 _ODDS_UNMARKED, _ODDS_MARKED = 1e7, 100  # against the figures adding up by chance
 _MOST_SEARCHED = 200  # columns; in a wider table only words and formulas mark a total
 
@@ -53,21 +54,26 @@ class _Finder:
         return None
 
     def _by_place(self, at: int) -> Total | None:
-        name = self.names[self.columns[at]]
-        claims = [claim_of(label) if label not in self.shared else Claim.NONE for label in name]
-        claim = max(claims, default=Claim.NONE)
-        if not claim and len(self.columns) > _MOST_SEARCHED:
-            return None
-        tier = claims.index(claim) if claim else max(0, len(name) - 1)
         column = self.columns[at]
-        before, after = (
-            self.columns[max(0, at - _LONGEST_RUN) : at][::-1],
-            self.columns[at + 1 : at + _LONGEST_RUN],
-        )
+        claims = [claim_of(label) if label not in self.shared else Claim.NONE for label in self.names[column]]
+        last = self.names[self.columns[at - 1]][-1:] if at else ()
+        if last and claims and span_of(self.names[column][-1]) > span_of(last[0]) > 0:
+            claims[-1] = max(claims[-1], Claim.HINT)  # a quarter after its months
+        claim = max(claims, default=Claim.NONE)
+        is_wide = len(self.columns) > _MOST_SEARCHED
+        if is_wide and not claim:
+            return None
+        before = [
+            other for other in self.columns[max(0, at - _LONGEST_RUN) : at] if other not in self.covered
+        ]
+        before.reverse()
+        if not claim:
+            parts = self._by_figures(column, before, is_marked=False)
+            return Total(tuple(sorted(parts))) if parts else None
+        tier, after = claims.index(claim), self.columns[at + 1 : at + _LONGEST_RUN]
         peers = [self._peers(column, tier, side) for side in (before, after)]
-        runs = [*peers, [c for c in before if c not in self.covered], after]
-        for run in runs if claim else runs[2:3]:
-            if parts := self._by_figures(column, run, claim > Claim.NONE):
+        for run in peers if is_wide else (*peers, before, after):
+            if parts := self._by_figures(column, run, is_marked=True):
                 return Total(tuple(sorted(parts)))
         return self._by_words(column, tier, claim, peers[0] if len(peers[0]) > 1 else peers[1])
 
@@ -87,19 +93,17 @@ class _Finder:
 
     def _by_figures(self, column: int, run: list[int], is_marked: bool) -> list[int]:
         figures = self.figures[column]
+        least_share, least_odds = (0.6, _ODDS_MARKED) if is_marked else (1, _ODDS_UNMARKED)
         sums = [0.0] * len(figures)
-        for count, other in enumerate(run if is_marked else run[:12], 1):
+        for count, other in enumerate(run if is_marked else run[:_LONGEST_UNMARKED_RUN], 1):
             sums = [added + (figure or 0) for added, figure in zip(sums, self.figures[other], strict=True)]
             if not is_marked and figures[0] and sums[0] > 1.03 * figures[0] > 0:
                 break
             share, odds = agreement(figures, sums, self.steps, count)
-            is_enough = (
-                share >= 0.6 and odds >= _ODDS_MARKED if is_marked else share == 1 and odds >= _ODDS_UNMARKED
-            )
-            if is_change(" ".join(self.names[other][-1:])) and not is_marked:
-                break
-            if is_enough and sum(any(self.figures[part]) for part in run[:count]) > 1:
-                return run[:count]
+            parts = run[:count]
+            if share >= least_share and odds >= least_odds and sum(any(self.figures[p]) for p in parts) > 1:
+                is_backwards = any(is_change(label) for part in parts for label in self.names[part][-1:])
+                return [] if is_backwards and not is_marked else parts
         return []
 
     def _by_words(self, column: int, tier: int, claim: Claim, peers: list[int]) -> Total | None:
@@ -115,11 +119,26 @@ class _Finder:
             if figure
         ]
         is_near = 2 * sum(0.7 < ratio < 1.3 for ratio in ratios) > len(ratios)
-        if is_group or claim is Claim.SUMMARY or (claim >= Claim.NAMED and over_periods):
+        is_summary = claim is Claim.SUMMARY and (is_whole(name[tier]) or self._is_statistic(column, peers))
+        if (
+            (is_group and claim is not Claim.SUMMARY)
+            or is_summary
+            or (claim in (Claim.NAMED, Claim.TOTAL) and over_periods)
+        ):
             return Total(tuple(sorted(peers)), is_near and claim is not Claim.SUMMARY)
         if claim is Claim.TOTAL and (is_near or not self._is_product(column, peers)):
             return Total(tuple(sorted(peers)), is_near)
         return None
+
+    def _is_statistic(self, column: int, peers: list[int]) -> bool:
+        """Whether a column follows plain ones and stays within their figures, as their mean would."""
+        if peers[0] > column or any(
+            claim_of(self.names[peer][-1]) for peer in peers[-2:] if self.names[peer]
+        ):
+            return False
+        rows = zip(self.figures[column], *(self.figures[peer] for peer in peers), strict=True)
+        known = [(own, list(filter(None, parts))) for own, *parts in rows if own and any(parts)]
+        return bool(known) and all(min(parts) <= own <= max(parts) for own, parts in known)
 
     def _is_product(self, column: int, peers: list[int]) -> bool:
         """Whether "Total" is price times quantity, or otherwise far above what its neighbours add up to."""

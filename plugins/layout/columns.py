@@ -50,6 +50,12 @@ def _loose_spans(
         return {}
     sources = [column for column in row.cells if lines[0] <= column <= lines[-1]]
     repeated = _repeating_groups(grid, below[0], under)
+    if len(repeated) > 1:  # what follows the last group, such as a column of comments, is not in it
+        under = (
+            under[: under.index(repeated[-1][-1]) + 1]
+            if sources and sources[-1] <= repeated[-1][-1]
+            else under
+        )
     if len(repeated) == len(sources) > 1 and all(
         group[0] - 1 <= source <= group[-1] for source, group in zip(sources, repeated, strict=True)
     ):
@@ -81,6 +87,8 @@ def _repeating_groups(grid: Grid, row: Row, columns: list[int]) -> list[list[int
             groups.append([])
         if groups:
             groups[-1].append(column)
+    if len(groups) > 1:
+        del groups[-1][max(map(len, groups[:-1])) :]
     return groups
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ from .words import is_period, is_prompt, subject_of
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
-Features = dict[str, Floats]
+Features = dict[str, NDArray[Any]]
 
 # For a word or a whole label, the log odds that its row: opens a group, is the first in one, or ends one.
 Lexicon = Mapping[str, tuple[float, float, float]]
@@ -27,7 +28,21 @@ _WORD = re.compile(r"[^\W\d_]+|\d+|[%$<>+]")
 _COLUMNS_COMPARED = 6
 _LONGEST_RUN = 70
 _LARGEST = 1e18  # so that no sum overflows
+_SLACKS = np.array([slack(1, size) for size in range(1, _LONGEST_RUN + 1)])
+_LEAST_SHARE, _LEAST_LOG_ODDS = 0.3, 5  # for a run to count as a row's parts
+_NEVER = 99  # stands for a distance where there is none
+_OF_NEIGHBOURS = ("section", "claim", "repeats", "digit", "hundred", "sum_odds")
+_OF_PARENTS = ("label_opens", "label_ends", "bannered", "length", "colon")
 _LOOKS = ("opens", "first", "ends")
+
+
+class Runs(NamedTuple):
+    """By row: the last row that it sums, or itself; and how well and how many rows its best run matches."""
+
+    end: Ints
+    share: Floats
+    odds: Floats  # as a logarithm
+    parts: Floats
 
 
 def terms_of(entry: Entry) -> list[str]:
@@ -60,6 +75,7 @@ class Cues:
         self.is_section = np.array([entry.role is Role.SECTION for entry in rows], np.float64)
         self.bannered = np.array([0.0] + [a.banners != b.banners for a, b in pairwise(rows)])
         self.name = _codes(self.labels)
+        self.again, self.before = _next_alike(self.name), _next_alike(self.name[::-1])[::-1]
         self.shape = _codes([terms[0] if "0" in terms[0] else terms[1] for terms in self.terms])
 
     @cached_property
@@ -83,7 +99,8 @@ class Cues:
         found |= {"section": self.is_section, "bannered": self.bannered}
         found["hundred"] = (np.abs(self.figures - 100) < 0.11).mean(axis=1)
         found["filled"] = 1 - np.isnan(self.figures).mean(axis=1)
-        return found | self._known_words() | self._sums()
+        found |= {"sum_share": self.runs.share, "sum_odds": self.runs.odds, "sum_parts": self.runs.parts}
+        return found | {"smaller": self._smaller()} | self._known_words()
 
     def _known_words(self) -> Features:
         unknown = (0.0, 0.0, 0.0)
@@ -95,74 +112,65 @@ class Cues:
         names = [f"{part}_{look}" for part in ("label", "lead", "mean", "max") for look in _LOOKS]
         return dict(zip(names, np.array(rows).T, strict=True))
 
-    def _sums(self) -> Features:
+    @cached_property
+    def runs(self) -> Runs:
         """For each row, the run below it that it is the sum of, passing over the parts of such sums."""
-        count, figures = self.count, self.figures
-        zeroed = np.nan_to_num(figures)
-        allowed = np.array([slack(1, size) for size in range(1, _LONGEST_RUN + 1)])[:, None] * self.steps
-        end, share, odds, smaller, taken = np.arange(count), *np.zeros((4, count))
-        for at in range(count - 2, -1, -1):
-            known = zeroed[at] != 0
-            if not known.any():
-                continue
-            run, following = [], at + 1
-            while following < count and len(run) < _LONGEST_RUN:
-                run.append(following)
-                following = end[following] + 1
-            own = np.abs(zeroed[at, known])
-            miss = np.abs(zeroed[run][:, known].cumsum(axis=0) - zeroed[at, known])
-            matched = (miss <= np.maximum(allowed[: len(run), known], 0.002 * own)) & (miss <= 0.05 * own)
-            strength = (matched * np.log1p(own / (self.steps[known] + 4 * miss))).sum(axis=1)
-            best = int(strength.argmax())
-            share[at], odds[at], taken[at] = matched[best].mean(), strength[best], best + 1
-            if share[at] >= 0.3 and odds[at] > 5 and best:
-                end[at] = end[run[best]]
-            larger = (zeroed[at + 1 :] > zeroed[at]).mean(axis=1) > 0.34
-            smaller[at] = larger.argmax() if larger.any() else count - at
-        self.end = end
-        return {"sum_share": share, "sum_odds": odds, "sum_parts": taken * (odds > 0), "smaller": smaller}
+        figures, count = np.nan_to_num(self.figures), self.count
+        allowed = _SLACKS[:, None] * self.steps
+        runs = Runs(np.arange(count), *np.zeros((3, count)))
+        for at in reversed(np.flatnonzero(figures[:-1].any(axis=1)).tolist()):
+            run = [at + 1]
+            while runs.end[run[-1]] + 1 < count and len(run) < _LONGEST_RUN:
+                run.append(runs.end[run[-1]] + 1)
+            own = np.abs(figures[at])
+            miss = np.abs(figures[run].cumsum(axis=0) - figures[at])
+            matched = (miss <= np.maximum(allowed[: len(run)], 0.002 * own)) & (miss < 0.05 * own)
+            odds = (matched * np.log1p(own / (self.steps + 4 * miss))).sum(axis=1)
+            best = int(odds.argmax())
+            if odds[best]:
+                runs.share[at] = matched[best].sum() / np.count_nonzero(own)
+                runs.odds[at], runs.parts[at] = odds[best], best + 1
+            if best and runs.share[at] >= _LEAST_SHARE and odds[best] > _LEAST_LOG_ODDS:
+                runs.end[at] = runs.end[run[best]]
+        return runs
+
+    def _smaller(self) -> Floats:
+        """How many rows in a run under each have, on the whole, no larger figures."""
+        figures = np.nan_to_num(self.figures)
+        larger = np.triu((figures[None, :] > figures[:, None]).mean(axis=2) > 1 / 3, 1)
+        at = np.arange(self.count)
+        run = np.where(larger.any(axis=1), larger.argmax(axis=1) - at - 1, self.count - at)
+        return np.where(figures.any(axis=1), run, 0.0)
 
     def opening(self) -> Features:
         """For each row but the last: is the next one under it?"""
         own, at = self.own, np.arange(self.count - 1)
         found = {name: values[:-1] for name, values in own.items()}
         found |= {f"next_{name}": values[1:] for name, values in own.items()}
-        for name in (
-            "section",
-            "claim",
-            "repeats",
-            "digit",
-            "label_opens",
-            "mean_opens",
-            "sum_odds",
-            "hundred",
-        ):
+        for name in (*_OF_NEIGHBOURS, "label_opens", "mean_opens"):
             padded = np.concatenate(([-1], own[name], [-1]))
             found |= {f"last_{name}": padded[:-3], f"then_{name}": padded[3:]}
+        for name, steps in (("comes_again", self.again), ("came_before", self.before)):
+            found |= {name: steps[:-1], f"next_{name}": steps[1:]}
+        found["covered"] = np.concatenate(([0], np.maximum.accumulate(self.runs.end)[:-2])) - at
+        found |= self._compared(np.maximum(at - 1, 0), at, "from_last")
+        found |= self._compared(at, at + 1, "to_next")
+        found |= self._compared(at + 1, np.minimum(at + 2, self.count - 1), "next_to_then")
+        return found | self._up_to_break(at) | self._table(at)
+
+    def _up_to_break(self, at: Ints) -> Features:
+        """A row against the sum and the mean of the records from there to the next section or banner."""
         breaks = np.flatnonzero(np.concatenate((self.is_section + self.bannered, [1])))
         after = np.searchsorted(breaks, at, side="right")
-        found["to_break"] = breaks[after] - at
-        found["from_break"] = at - np.concatenate(([-1], breaks))[after]
-        found["covered"] = np.concatenate(([0], np.maximum.accumulate(self.end)[:-2])) - at
-        found["smaller_past_break"] = own["smaller"][:-1] - found["to_break"]
-        again = _next_alike(self.name)
-        found["comes_again"], found["next_comes_again"] = again[:-1], again[1:]
-        found["came_before"] = _next_alike(self.name[::-1])[::-1][:-1]
-        found["next_came_before"] = _next_alike(self.name[::-1])[::-1][1:]
-        found |= self._compared(at, at + 1, "to_next") | self._compared(
-            np.maximum(at - 1, 0), at, "from_last"
-        )
-        found |= self._compared(at + 1, np.minimum(at + 2, self.count - 1), "next_to_then")
-        found |= self._following(at, breaks[after])
-        return found | self._table(at)
-
-    def _following(self, at: Ints, ends: Ints) -> Features:
-        """A row's figures against the sum and the mean of the records from there to the next break."""
+        ends = breaks[after]
         sums = np.vstack((np.zeros(len(self.steps)), np.nan_to_num(self.figures).cumsum(axis=0)))
         own = np.nan_to_num(self.figures[at])
-        ratio = np.divide(sums[ends] - sums[at + 1], own, out=np.zeros_like(own), where=own != 0)
+        ratio = np.divide(sums[ends] - sums[at + 1], own, out=np.zeros_like(own), where=np.abs(own) > 1e-9)
         mean = ratio / np.maximum(1, ends - at - 1)[:, None]
         return {
+            "to_break": ends - at,
+            "from_break": at - np.concatenate(([-1], breaks))[after],
+            "smaller_past_break": self.own["smaller"][:-1] - (ends - at),
             "rest_ratio": ratio[:, 0],
             "rest_nearest": np.abs(ratio - 1).min(axis=1),
             "rest_mean": np.abs(mean - 1).mean(axis=1),
@@ -171,48 +179,41 @@ class Cues:
     def holding(self, parent: Ints, row: Ints, opens: Floats) -> Features:
         """For pairs of rows: is `row` still under `parent`, given that the row before it is?"""
         own = self.own | {"opens": np.append(opens, 0.0)}
-        brief = (
-            "section",
-            "claim",
-            "repeats",
-            "digit",
-            "opens",
-            "hundred",
-            "sum_odds",
-            "label_ends",
-            "bannered",
-        )
+        following = np.minimum(row + 1, self.count - 1)
         found = {f"row_{name}": values[row] for name, values in own.items()}
-        found |= {f"parent_{name}": own[name][parent] for name in (*brief, "label_opens", "length", "colon")}
-        for label, at in (
-            ("last", row - 1),
-            ("first", parent + 1),
-            ("next", np.minimum(row + 1, self.count - 1)),
-        ):
-            found |= {f"{label}_{name}": own[name][at] for name in brief[:7]}
+        found |= {f"parent_{name}": own[name][parent] for name in _OF_PARENTS}
+        for label, at in {"parent": parent, "last": row - 1, "first": parent + 1, "next": following}.items():
+            found |= {f"{label}_{name}": own[name][at] for name in (*_OF_NEIGHBOURS, "opens")}
         for name in ("section", "opens", "bannered", "claim"):
             running = own[name].cumsum()
             found[f"{name}_between"] = running[row - 1] - running[parent]
-        found["parent_depth"] = own["opens"].cumsum()[parent]
-        found["above_parent_opens"] = np.concatenate(([-1], own["opens"]))[parent]
-        found["above_parent_section"] = np.concatenate(([-1], self.is_section))[parent]
-        found["distance"] = (row - parent).astype(np.float64)
-        found["past_sum"] = np.where(self.end[parent] > parent, row - self.end[parent], 99)
-        found["past_smaller"] = row - parent - own["smaller"][parent]
-        found["same_first"] = self.name[parent + 1] == self.name[np.minimum(row + 1, self.count - 1)]
-        before = _next_alike(self.name[::-1])[::-1]
-        for label, at in (("row", row), ("next", np.minimum(row + 1, self.count - 1))):
-            found[f"{label}_seen"] = np.where(before[at] > 0, at - before[at] - parent, 99)
-        found["parent_again"] = np.where((gap := _next_alike(self.name)[parent]) > 0, parent + gap - row, -99)
-        found["first_again"] = np.where(
-            (gap := _next_alike(self.name)[parent + 1]) > 0, parent + gap - row, -99
-        )
-        subjects = _codes([*self.labels, *map(subject_of, self.labels)])
-        found["closes_parent"] = subjects[self.count + row] == subjects[parent]
-        found["closed_parent"] = subjects[self.count + row - 1] == subjects[parent]
-        found |= self._compared(parent, row, "to_parent") | self._compared(parent + 1, row, "to_first")
-        found |= self._compared(row - 1, row, "to_last")
-        return found | self._table(row) | {"parent_at": parent.astype(np.float64)}
+        found |= {
+            "parent_at": parent,
+            "parent_depth": own["opens"].cumsum()[parent],
+            "above_parent_opens": np.concatenate(([-1], own["opens"]))[parent],
+            "above_parent_section": np.concatenate(([-1], self.is_section))[parent],
+            "distance": row - parent,
+            "past_sum": np.where(self.runs.end[parent] > parent, row - self.runs.end[parent], _NEVER),
+            "past_smaller": row - parent - own["smaller"][parent],
+        }
+        for label, at in {"to_parent": parent, "to_first": parent + 1, "to_last": row - 1}.items():
+            found |= self._compared(at, row, label)
+        return found | self._echoes(parent, row, following) | self._table(row)
+
+    def _echoes(self, parent: Ints, row: Ints, following: Ints) -> Features:
+        """Where labels come again, which shows where one group ends and its like begins."""
+        again, before = self.again, self.before
+        codes = _codes([*self.labels, *map(subject_of, self.labels)])
+        names, subjects = codes[: self.count], codes[self.count :]
+        return {
+            "same_first": names[parent + 1] == names[following],
+            "row_seen": np.where(before[row] > 0, row - before[row] - parent, _NEVER),
+            "next_seen": np.where(before[following] > 0, following - before[following] - parent, _NEVER),
+            "parent_again": np.where(again[parent] > 0, parent + again[parent] - row, -_NEVER),
+            "first_again": np.where(again[parent + 1] > 0, parent + again[parent + 1] - row, -_NEVER),
+            "closes_parent": subjects[row] == names[parent],
+            "closed_parent": subjects[row - 1] == names[parent],
+        }
 
     def _compared(self, a: Ints, b: Ints, name: str) -> Features:
         """How alike the labels of two rows are, and how their figures compare."""
@@ -237,7 +238,7 @@ class Cues:
             "columns": len(self.steps),
             "sections": self.is_section.mean(),
             "distinct": (self.name.max() + 1) / self.count,
-            "sums": (self.end > np.arange(self.count)).mean(),
+            "sums": (self.runs.end > np.arange(self.count)).mean(),
             "last_claim_of_table": self.rows[-1].claim,
         }
         return {name: np.full(len(at), float(value)) for name, value in whole.items()} | {

@@ -1,6 +1,8 @@
 """Labels with their values beside them, as on an invoice or a cover sheet."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...core.address import Cell
@@ -8,9 +10,10 @@ from ...core.tree import Axis, Path, Table
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
 from .heads import LOOKAHEAD, labels_over_figures
 from .units import is_unit, unit_of
-from .words import Claim, claim_of, is_prompt
+from .words import Claim, claim_of, is_caption, is_prompt
 
 _COLONS = (":", "：", "=")
+_MOST_OF_ONE_KIND = 0.7
 _LONGEST_LABEL = 80
 _LONGEST_SIDE_TITLE = 40
 _LONGEST_UNIT = 6  # characters of a unit that follows its figure
@@ -71,7 +74,7 @@ def _is_side_title(grid: Grid, row: Row, columns: list[int]) -> bool:
 
 
 def _is_trailing_unit(text: str, is_last: bool) -> bool:
-    return is_unit(text) or (is_last and len(text) <= _LONGEST_UNIT and text.isalpha())
+    return is_unit(text) or (is_last and len(text) <= _LONGEST_UNIT and text.islower() and " " not in text)
 
 
 def prompts_above(grid: Grid, rows: list[Row], at: int) -> bool:
@@ -168,6 +171,8 @@ def _is_header(grid: Grid, row: Row, pairs: list[Pair], after: list[Row]) -> boo
     records = [other for other in after if not other.is_lone][:4]
     if not records or (grid.gap(row, after[0]) and records[0].cells.keys() != row.cells.keys()):
         return False
+    if any(is_caption(grid.text(row, pair.value)) for pair in pairs):
+        return True
     usual = usual_kinds(records)
     if FIGURE not in records[0].cells.values() and len(records[0].cells) > len(row.cells):
         return False
@@ -186,14 +191,14 @@ def _is_header(grid: Grid, row: Row, pairs: list[Pair], after: list[Row]) -> boo
 
 def _has_mixed_values(grid: Grid, pairs: list[Pair], after: list[Row]) -> bool:
     """Whether the values under a row's are of several kinds, as a table's column would not be."""
-    alike = []
-    for other in after:
-        if [pair.label for pair in pairs_of(grid, other)] != [pair.label for pair in pairs]:
-            break
-        alike.append(other)
+    labels = [pair.label for pair in pairs]
+    alike = list(takewhile(lambda other: [pair.label for pair in pairs_of(grid, other)] == labels, after))
     for pair in pairs:
-        kinds = {other.cells.get(pair.value) for other in alike} & {TEXT, FIGURE, DATE}
-        if len(kinds) > 1:
+        found = (other.cells.get(pair.value) for other in alike)
+        kinds = Counter(
+            FIGURE if kind is YEAR else kind for kind in found if kind in (TEXT, FIGURE, YEAR, DATE)
+        )
+        if len(kinds) > 1 and max(kinds.values()) <= _MOST_OF_ONE_KIND * kinds.total():
             return True
     return False
 

@@ -31,7 +31,10 @@ TEXT, FIGURE, YEAR, DATE, RANGE, MARK = Kind
 _YEARS = range(1900, 2101)
 _RANGE = re.compile(r"[\W_]*\d(?:[\d\W_]|to)*[a-zA-Z]?\W*")
 _FLAGGED_FIGURE = re.compile(r"[-−+<>]?[$€£]?(?:\d+[.,])+\d+ ?%? ?(?:[*†‡§]+|[a-zA-Z])[ *†‡§e]*")
-_MARK = re.compile(r"[xXfFsd]|n[ap]|[$€£]? ?[-–—−.…*†‡]+ ?%?|n/?m|n\.?s\.?|\([a-zA-Z]{1,2}\)")
+_MARK = re.compile(
+    r"(?i:tb[acd]|pending|unknown|nil|n/k)|[xXfFsd]|n[ap]"
+    r"|[$€£]? ?[-–—−.…*†‡]+ ?%?|n/?m|n\.?s\.?|\([a-zA-Z]{1,2}\)"
+)
 _LONGEST_FIGURE = 32
 _SPACES_PER_INDENT = 2
 

@@ -55,7 +55,8 @@ def guess_nesting(grid: Grid, rows: list[Entry], columns: list[int]) -> tuple[Do
 
 
 def chances(forest: Forest, features: Features) -> Floats:
-    return 1 / (1 + np.exp(-forest.predict(matrix(features, forest.names))))
+    odds_against: Floats = np.exp(-forest.predict(matrix(features, forest.names)))
+    return 1 / (1 + odds_against)
 
 
 def _holding(forest: Forest, cues: Cues, opens: Floats) -> Floats:

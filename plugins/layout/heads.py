@@ -44,10 +44,23 @@ def heads_columns(grid: Grid, rows: list[Row], at: int) -> bool:
         return False
     if labels_over_figures(row, after) >= len(figures) or grid.counts_up((row.number, c) for c in figures):
         return True
-    if all(other.left < row.left for other in after[:3]):
+    if all(other.left < row.left for other in after[:3]) or _is_scale(grid, row, figures, after):
         return True
     stands_out = grid.emphasis(row) not in (UNMARKED, *map(grid.emphasis, after[:2]))
     return stands_out and claim_of(grid.text(row, row.first)) is Claim.NONE
+
+
+def _is_scale(grid: Grid, row: Row, columns: list[int], after: list[Row]) -> bool:
+    """Whether a row's figures are rising sizes or terms, over rows of another sort."""
+    figures = [grid.figure(row.number, column) or 0 for column in columns]
+    steps = [b - a for a, b in pairwise(figures)]
+    if len(steps) < 2 or min(steps) <= 0 or any(figure % 1 for figure in figures):
+        return False
+    has_decimals = all(any((grid.figure(other.number, c) or 0) % 1 for c in columns) for other in after)
+    labels_differ = row.cells[row.first] is TEXT and all(
+        other.cells.get(row.first) is FIGURE for other in after
+    )
+    return has_decimals or labels_differ or (len(set(steps)) == 1 and len(steps) > 2)
 
 
 def header_end(grid: Grid, rows: list[Row], start: int) -> int:

@@ -8,9 +8,10 @@ from ...core.tree import Header, Path
 from .grid import DATE, FIGURE, MARK, TEXT, Grid, Row
 from .stubs import Stub
 from .units import is_unit
-from .words import Claim, claim_of, is_numbered_part, is_prompt
+from .words import Claim, claim_of, is_numbered_part, is_prompt, span_of
 
 _MANY_COLUMNS = 20
+_LONGEST_PERIOD = 15  # characters
 
 
 class Role(Enum):
@@ -70,7 +71,9 @@ def entries_of(grid: Grid, body: list[Row], stub: Stub, lines: list[int]) -> lis
         )
         if role is not Role.ASIDE:
             carried = {key: header for key, header in carried.items() if key < row.first}
-    _indent_by_outline(grid, entries)
+    _mark_longer_periods(entries)
+    if len({entry.level for entry in entries}) == 1:
+        _indent_otherwise(grid, entries)
     _keep_empty_records(grid, entries, lines)
     _spread_banners(entries)
     return entries
@@ -149,10 +152,25 @@ def _total_label(grid: Grid, row: Row) -> int:
     return texts[0] if len(texts) == 1 and claim_of(grid.text(row, texts[0])) else 0
 
 
-def _indent_by_outline(grid: Grid, entries: list[Entry]) -> None:
-    """Outline levels serve as indents where there are none, if each group is under its summary row."""
+def _mark_longer_periods(entries: list[Entry]) -> None:
+    """A quarter after its months may be their total."""
+    for above, entry in pairwise(entries):
+        if (
+            not entry.claim
+            and len(entry.label) < _LONGEST_PERIOD
+            and span_of(entry.label) > span_of(above.label) > 0
+        ):
+            entry.claim = Claim.HINT
+
+
+def _indent_otherwise(grid: Grid, entries: list[Entry]) -> None:
+    """Outline levels serve as indents if each group is under its summary row; so does 1, 1.1, 1.2."""
     levels = [grid.sheet.row_levels.get(entry.row.number, 0) for entry in entries]
-    if any(levels) and levels[0] == min(levels) and len({entry.level for entry in entries}) == 1:
+    if not any(levels) and len(entries[0].labels) > 1:
+        codes = [entry.labels[0].label.rstrip(".") if entry.labels else "" for entry in entries]
+        if any(code in (f"{above}.1", f"{above}.01") for above, code in pairwise(codes)):
+            levels = [code.count(".") for code in codes]
+    if any(levels) and levels[0] == min(levels):
         for entry, level in zip(entries, levels, strict=True):
             entry.level = (entry.level[0], level)
 
@@ -165,14 +183,18 @@ def _keep_empty_records(grid: Grid, entries: list[Entry], lines: list[int]) -> N
         return
     plain = [at for at in lone if not _is_set_apart(grid, entries, at, lines)]
     filled = sum(len(entry.row.cells) - len(entry.labels) for entry in records) / (len(records) * len(lines))
-    labels = [entry.label for entry in records]
-    opens = lone[0] == 0 or entries[lone[0] - 1].role is Role.BANNER or entries[lone[0] - 1].claim
-    are_sections = len(plain) == len(lone) and (opens or len(set(labels)) < len(labels)) and filled > 0.5
+    opens = lone[0] == 0 or entries[lone[0] - 1].role is Role.BANNER or bool(entries[lone[0] - 1].claim)
+    labels_repeat = len({entry.label for entry in records}) < len(records)
+    is_list = any(records[0].row.cells.get(column) in (TEXT, DATE) for column in lines)
+    is_pattern = len(plain) == len(lone) > 1 and (opens or (labels_repeat and not is_list))
     for at in plain:
-        is_last = at + 1 == len(entries) or (
-            entries[at + 1].claim >= Claim.NAMED and at > 0 and not are_sections
+        is_first = at == 0 and filled > 0.7 and (len(lone) > 1 or not is_list)
+        closes = (
+            at + 1 == len(entries) or entries[at].claim is Claim.TOTAL or entries[at + 1].claim is Claim.TOTAL
         )
-        if is_last or entries[at].claim is Claim.TOTAL or not (are_sections or (at == 0 and filled > 0.7)):
+        if (closes and not (is_pattern and at + 2 < len(entries))) or not (
+            is_first or (is_pattern and filled > 0.5)
+        ):
             entries[at].role = Role.RECORD
 
 

@@ -6,7 +6,7 @@ from math import prod
 
 from .amounts import Amounts, Match, Sum
 from .outline import Entry
-from .words import Claim
+from .words import Claim, is_memo
 
 _MOST_CHILDREN = 60
 # The odds against chance that the figures must give: of a bold row, of a chain of groups, of any row.
@@ -60,3 +60,23 @@ def _match(amounts: Amounts, at: int) -> Match | None:
     return next(
         (match for match in matches if match.rows > 1 and match.share >= (0.5 if entry.is_bold else 1)), None
     )
+
+
+def find_memos(amounts: Amounts) -> dict[Entry, Sum]:
+    """Rows such as "of which export", put under the row that includes them.
+
+    Unless they add up to it, it is they that a sum must leave out, so each is given as standing for it.
+    """
+    included: dict[Entry, list[Entry]] = {}
+    host = None
+    for entry in amounts.records:
+        section = entry.parent if entry.parent not in amounts.of else None
+        is_listed = section is not None and is_memo(section.label) and entry.level > section.level
+        follows = host is not None and host in included and entry.parent is host
+        if host and (is_memo(entry.label) or is_listed or follows):
+            (section if section and is_listed else entry).parent = host
+            included.setdefault(host, []).append(entry)
+        else:
+            host = entry
+    partial = (item for item in included.items() if len(item[1]) == 1 or not amounts.add_up(*item))
+    return {memo: Sum([whole], False) for whole, memos in partial for memo in memos}

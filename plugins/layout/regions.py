@@ -128,7 +128,7 @@ def _stands_alone(grid: Grid, strip: list[Row], before: list[Row], side: list[li
     """Whether a strip has labels of its own, rather than more values for the rows on its left."""
     wide = [row for row in strip if len(row.cells) > 1]
     if len(wide) < 2:
-        return False
+        return bool(wide) and len(strip) < len(side[0]) > 2 and _is_setting(wide[0], side[0])
     kinds = list(usual_kinds(wide[1:_ROWS_SAMPLED]).values())
     left_kinds = list(usual_kinds(before[1:_ROWS_SAMPLED]).values())
     is_title = all(grid.reach(row, row.first) > row.first + 2 for row in before)
@@ -144,6 +144,13 @@ def _stands_alone(grid: Grid, strip: list[Row], before: list[Row], side: list[li
         return has_figures or (kinds[0] is TEXT and _has_own_title(strip, wide))
     is_short = shared < 0.5 and wide[-1].number - wide[0].number < len(wide)
     return kinds[0] in (FIGURE, RANGE) and is_short and MARK not in kinds and TEXT in wide[0].cells.values()
+
+
+def _is_setting(row: Row, beside: list[Row]) -> bool:
+    """Whether a row is a label and its figure jotted beside a table, such as a tax rate."""
+    return list(row.cells.values()) in ([TEXT, FIGURE], [TEXT, DATE]) and any(
+        len(other.cells) > 1 for other in beside
+    )
 
 
 def _has_own_title(strip: list[Row], wide: list[Row]) -> bool:

@@ -13,13 +13,13 @@ from ...core.tree import Total
 from .amounts import Amounts, Match, Sum
 from .grid import TEXT, Grid
 from .outline import Entry, Role
-from .parents import adopt_parts
-from .words import Claim, bare, is_grand_total, is_subtotal, subject_of
+from .parents import adopt_parts, find_memos
+from .words import Claim, bare, is_grand_total, is_subtotal, is_whole, subject_of
 
 _LONGEST_RUN = 2_000  # rows that a row is tried as the sum of
 _LONGEST_UNMARKED_RUN = 60
 # The odds against chance that figures must give, if the rows summed are a whole group and if they are not.
-_ODDS_WORDED = (3, 3)
+_ODDS_WORDED = (3, 500)
 _ODDS_MARKED = (10, 2e3)
 _ODDS_UNMARKED = (2e4, 1e9)
 _NEAR, _FAR = 1.1, 1.7  # factors between a total and the sum of its parts
@@ -51,10 +51,12 @@ class _Finder:
             _lift(entry, parts[0])
         if not any(map(self._owner, self.records)):
             adopt_parts(self.amounts, self.stated, by_figures=self.texts <= len(self.records[0].labels))
+        memos = find_memos(self.amounts)
         children: dict[Entry | None, list[Entry]] = {}
         for entry in self.records:
-            children.setdefault(self._owner(entry), []).append(entry)
-        rolled_up = self._find_rollups()
+            if entry not in memos:
+                children.setdefault(self._owner(entry), []).append(entry)
+        rolled_up = self._find_rollups() | memos.keys()
         uncovered: dict[Entry | None, list[Entry]] = {}
         for entry in self.records:
             if entry not in rolled_up:
@@ -67,7 +69,7 @@ class _Finder:
         for parts in uncovered.values():
             self._find_opening(parts)
         self._name_apart()
-        return self.found
+        return memos | self.found
 
     def _owner(self, entry: Entry) -> Entry | None:
         """The nearest ancestor that has figures of its own."""
@@ -95,7 +97,7 @@ class _Finder:
 
     def _closing(self, entry: Entry, above: list[Entry]) -> Sum | None:
         """The rows above that a row sums up."""
-        claim = self._claim(entry)
+        amounts, claim = self.amounts, self._claim(entry)
         if entry in self.stated:
             return self._by_formula(entry, above, claim)
         if not above:
@@ -103,17 +105,14 @@ class _Finder:
         if parts := self._by_figures(entry, above, -1):
             return Sum(parts, True)
         scope = self._scope(entry, above) if claim >= Claim.NAMED else []
-        if scope and (claim > Claim.NAMED or self._is_meant(entry, scope)):
-            is_unknown = self.amounts.is_skimmed or not any(self.amounts.of[entry])
-            return Sum(
-                scope, claim is not Claim.SUMMARY and (is_unknown or self.amounts.is_near(entry, scope, _FAR))
+        if scope and self._is_meant(entry, scope):
+            could_add = (
+                amounts.is_skimmed or not any(amounts.of[entry]) or amounts.is_near(entry, scope, _FAR)
             )
-        if (
-            self.amounts.is_skimmed
-            and entry is self.records[-1]
-            and len(entry.row.cells) < len(above[-1].row.cells)
-        ):
-            return Sum(list(above), True) if self.amounts.add_up_with_skipped(entry, above) else None
+            return Sum(scope, could_add and claim is not Claim.SUMMARY)
+        is_different = claim or len(entry.row.cells) < len(above[-1].row.cells)
+        if amounts.is_skimmed and entry is self.records[-1] and is_different:
+            return Sum(list(above), True) if amounts.add_up_with_skipped(entry, above) else None
         return self._difference(entry, above) if self._is_marked(entry) else None
 
     def _closing_despite(self, entry: Entry, above: list[Entry], children: list[Entry]) -> Sum | None:
@@ -135,10 +134,12 @@ class _Finder:
         return Sum(above[-2:], False) if is_difference else None
 
     def _claim(self, entry: Entry) -> Claim:
-        """What a row's words claim, unless it is filled in like any record: a vendor named Total."""
-        if entry.claim and self.texts > len(entry.labels) and _count_texts(entry) >= self.texts:
-            return Claim.NONE
-        return entry.claim
+        """What a row's words claim. One filled in like any record may be a vendor named Total."""
+        if not entry.claim or self.texts <= len(entry.labels) or _count_texts(entry) < self.texts:
+            return entry.claim
+        if entry.claim is Claim.TOTAL and entry is self.records[-1] and not self.amounts.is_skimmed:
+            return Claim.TOTAL if self.amounts.is_near(entry, self.records[:-1], _FAR) else Claim.HINT
+        return Claim.HINT if entry.claim > Claim.NAMED else Claim.NONE
 
     def _stands_out(self, entry: Entry) -> bool:
         return entry.is_bold and not self.is_mostly_bold
@@ -166,7 +167,7 @@ class _Finder:
 
     def _by_figures(self, entry: Entry, others: Sequence[Entry], step: int) -> list[Entry]:
         """The run of `others` next to a row, above it if `step` is -1, that its figures are the sum of."""
-        is_worded, is_marked = self._claim(entry) >= Claim.NAMED, self._is_marked(entry)
+        is_worded, is_marked = self._claim(entry) in (Claim.NAMED, Claim.TOTAL), self._is_marked(entry)
         if self.amounts.is_skimmed or (not is_marked and self.texts > len(entry.labels)):
             return []
         longest = _LONGEST_RUN if is_marked or entry is self.records[-1] else _LONGEST_UNMARKED_RUN
@@ -211,7 +212,15 @@ class _Finder:
         return next(filter(None, runs), [])
 
     def _is_meant(self, entry: Entry, scope: list[Entry]) -> bool:
-        """Whether "Total something", whose figures do not add up, is a total all the same."""
+        """Whether a row whose figures do not add up is a total all the same. "Average" may be a grade."""
+        if entry.claim is Claim.TOTAL:
+            return True
+        if entry.claim is Claim.SUMMARY:
+            at = bisect_left(self.amounts.numbers, entry.row.number) + 1
+            is_last = all(
+                other.claim or other.parent is not entry.parent for other in self.records[at : at + 1]
+            )
+            return len(scope) > 1 and (is_last or self._stands_out(entry) or _count_texts(entry) < self.texts)
         if _is_about(scope[-1], subject_of(entry.label)):
             return True
         if len(scope) < 2:
@@ -245,7 +254,7 @@ class _Finder:
             below = self._following(entry, rows[at + 1 : at + longest])
             if parts := self._by_figures(entry, below, 1):
                 self.found[entry] = Sum(parts, True)
-            elif below and claim > Claim.NAMED:
+            elif below and (claim is Claim.TOTAL or is_whole(entry.label)):
                 self.found[entry] = Sum(below, False)
 
     def _following(self, entry: Entry, rows: Iterable[Entry]) -> list[Entry]:

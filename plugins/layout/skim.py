@@ -28,8 +28,9 @@ def skim(sheet: Sheet) -> tuple[list[int], dict[int, range]]:
     shapes, counts = list(ids), Counter(shape_ids)
     usual = shapes[counts.most_common(1)[0][0]]
     is_odd = [_is_odd(shape, usual, counts[at] / len(rows)) for at, shape in enumerate(shapes)]
+    worded = _worded(rows, _may_be_totals(shapes, shape_ids, usual), usual)
     kept = {*range(_HEAD), *range(len(rows) - _TAIL, len(rows))}
-    for at in (*compress(range(len(rows)), map(is_odd.__getitem__, shape_ids)), *_worded(rows, usual)):
+    for at in (*compress(range(len(rows)), map(is_odd.__getitem__, shape_ids)), *worded):
         kept.update((at - 1, at, at + 1))
     kept.update(at + step for at in _edges(shapes, shape_ids) for step in (-1, 0, 1))
     for at in _breaks(numbers, 0, len(numbers) - 1):
@@ -80,18 +81,28 @@ def _edges(shapes: list[Shape], shape_ids: list[int]) -> set[int]:
     return {*first.values(), *last.values()}
 
 
-def _worded(rows: list[Sequence[Value]], usual: Shape) -> Iterator[int]:
-    """Rows that say "total" where a label would be, and those that repeat the header."""
+def _may_be_totals(shapes: list[Shape], shape_ids: list[int], usual: Shape) -> Sequence[int]:
+    """Where records have several texts, a total has fewer of them."""
+    texts = usual.count(str)
+    if texts < _LABEL_COLUMNS or set(usual) <= {str, NoneType}:
+        return range(len(shape_ids))
+    has_fewer = [shape.count(str) < texts for shape in shapes]
+    return list(compress(range(len(shape_ids)), map(has_fewer.__getitem__, shape_ids)))
+
+
+def _worded(rows: list[Sequence[Value]], among: Sequence[int], usual: Shape) -> Iterator[int]:
+    """Rows that say "total" where a label would be, and repeated headers in a list of only text."""
     texts = [at for at, kind in enumerate(usual) if kind is str][:_LABEL_COLUMNS]
-    header = next((row for row in rows[:_HEAD] if len(row) >= len(usual) and row[len(usual) - 1]), ())
+    header = next((row for row in rows[:_HEAD] if len(row) >= len(usual) > 0 and row[len(usual) - 1]), ())
+    searched = list(map(rows.__getitem__, among))
     for column in dict.fromkeys((0, *texts)):
-        values = [row[column] if column < len(row) else None for row in rows]
+        values = [row[column] if column < len(row) else None for row in searched]
         labels = [value for value in set(values) if type(value) is str]
         telling = {label for label in _holding_stems(labels) if claim_of(label) >= Claim.NAMED}
-        if column < len(header) and all(kind in (str, NoneType) for kind in usual):
+        if column < len(header) and set(usual) <= {str, NoneType}:
             telling.add(str(header[column]))
         if telling:
-            yield from compress(range(len(rows)), map(telling.__contains__, values))
+            yield from compress(among, map(telling.__contains__, values))
 
 
 def _holding_stems(labels: list[str]) -> Iterator[str]:

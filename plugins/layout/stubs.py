@@ -1,7 +1,7 @@
 """Which columns label a table's rows, and in which of them a blank means "as above"."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from .grid import DATE, FIGURE, RANGE, TEXT, YEAR, Grid, Kind, Row
 from .words import Claim, claim_of, is_period
@@ -10,6 +10,9 @@ _ROWS_STYLED = 40
 _MOST_KEYS = 3  # for telling records apart; groups may add more
 _DEEPEST_GROUPS = 6
 _FEWEST_BLANKS = 0.2  # share of a column; fewer blanks are values left out
+
+
+_MANY_BLANKS = 0.4
 
 
 @dataclass(frozen=True)
@@ -91,17 +94,22 @@ def _is_carried(grid: Grid, records: list[Row], column: int, following: int) -> 
     if all(column in row.cells or column in row.held for row in records):
         return False
     rows = _plain_records(grid, records)
-    blank = [row for row in rows if column not in row.cells and column not in row.held]
+    is_blank = [column not in row.cells and column not in row.held for row in rows]
+    blank = list(compress(rows, is_blank))
     if not blank or len(blank) < _FEWEST_BLANKS * len(rows):
         return False
     if len(blank) == len(rows):
         return True  # only section rows and totals use the column
     if sum(row.first >= following for row in blank) < 0.7 * len(blank) and column == rows[0].left:
         return False
-    labels = [grid.text(row, column) for row in rows if column in row.cells]
-    repeats = sum(a == b for a, b in pairwise(labels))
-    opens = column in rows[0].cells or any(following not in r.cells for r in rows if column in r.cells)
-    return opens and repeats <= 0.1 * len(labels)
+    named = [row for row in rows if column in row.cells]
+    labels = [grid.text(row, column) for row in named]
+    groups = sum(b > a for a, b in pairwise(is_blank))
+    is_sparse = len(blank) < _MANY_BLANKS * len(rows) and all(following in row.cells for row in records)
+    if is_sparse and 2 * groups <= len(named) > 2 and named[0].cells[column] is not DATE:
+        return False  # most labels stand alone, so the blanks are labels left out
+    opens = column in rows[0].cells or any(following not in row.cells for row in named)
+    return opens and sum(a == b for a, b in pairwise(labels)) <= 0.1 * len(labels)
 
 
 def _has_groups(records: list[Row], column: int) -> bool:
@@ -126,4 +134,6 @@ def _needs_more(
     if not named:
         return kinds[column] is TEXT
     value = grid.sheet.value
+    if len({value(row.number, column) for row in filled}) == 1:
+        return False
     return len({tuple(value(row.number, key) for key in named) for row in records}) < 0.8 * len(records)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...core.tree import Axis, Doubt, Path, Table
-from .blocks import Block, repeats_header
+from .blocks import Block
 from .column_totals import column_totals
 from .columns import column_paths
+from .endings import repeats_header
 from .forms import form_tables
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Kind, Row, usual_kind, usual_kinds
 from .guess import guess_nesting

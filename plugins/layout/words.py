@@ -30,6 +30,7 @@ _BARE = re.compile(rf"(?:(?:{_GRAND}) )?(?:{_TOTAL}|sum)(?: (?:{_GRAND}))?|{_HAN
 _NAMED = re.compile(rf"\b(?:{_TOTAL})\b|{_HAN_TOTAL}|汇总|集計")
 _SUMMARY = re.compile(
     r"(?:(?:overall|weighted|grand|national|monthly) )?(?:average|avg|mean|median)|overall|all|both sexes"
+    r"|max|min|maximum|minimum|highest|lowest|count|std ?dev|standard deviation"
     r"|durchschnitt|mittelwert|moyenne|promedio|ensemble|平均值?|全体|全部"
 )
 _HINT = re.compile(
@@ -62,8 +63,19 @@ _NUMBERED_PART = re.compile(
     r"|(?i:part|section) \w{1,4}\b"
 )
 _IDENTIFIER = re.compile(
-    r"\b(?:id|code|rank|ref|zip|phone|notes?)$|\b(?:row|line|serial|account|invoice|item|order) (?:no|number)$"
+    r"\b(?:id|code|rank|ref|zip|phone|notes?)$"
+    r"|\b(?:row|line|serial|account|invoice|item|order) (?:no|number)$"
     r"|行次|[序编]号|代码"
+)
+_MEMO = re.compile(
+    r"\W*(?:of which|of whom|thereof|o/w|davon|darunter|dont |waarvan|其中|うち)", re.IGNORECASE
+)
+_SPANS = re.compile(
+    rf"(?:({_MONTHS})|(q[1-4]|(?:quarter|qtr) [1-4])|(h[12])|(fy|(?:19|20)\d\d))(?:[ '/-]*\d{{2,4}})?"
+)
+_CAPTION = re.compile(
+    r"values?|amounts?|details?|descriptions?|answers?|results?|cost|price|qty|quantity|count|total|notes?"
+    r"|betrag|wert|montant|valeur|importe|valor|金额|数值|内容|说明"
 )
 _CHANGE = re.compile(r"change|variance|difference|increase|decrease|growth|remaining|abweichung|增|差")
 _GRAND_TOTAL = re.compile(rf"\b(?:{_GRAND})\b|gesamt|[总總総][计計]")
@@ -93,6 +105,11 @@ def subject_of(label: str) -> str:
     return " ".join(re.sub(r"\b(?:for|of)\b|[,–-]", " ", _NAMED.sub(" ", bare(label))).split())
 
 
+def is_whole(label: str) -> bool:
+    """Whether a summary is of the whole, as "Overall" is, and no statistic such as "Median"."""
+    return bare(label) in ("overall", "all", "both sexes", "ensemble", "全体", "全部")
+
+
 def is_grand_total(label: str) -> bool:
     return bool(_GRAND_TOTAL.search(bare(label)))
 
@@ -108,6 +125,22 @@ def is_period(label: str) -> bool:
 def is_identifier(caption: str) -> bool:
     """Whether a column's numbers name its rows and measure nothing."""
     return bool(_IDENTIFIER.search(bare(caption)))
+
+
+def is_memo(label: str) -> bool:
+    """Whether a label says that its figures are already counted in the line before."""
+    return bool(_MEMO.match(label))
+
+
+def span_of(label: str) -> int:
+    """How many months a period's label covers; 0 if it names no month, quarter, half or year."""
+    match = _SPANS.fullmatch(bare(label))
+    return (1, 3, 6, 12)[match.lastindex - 1] if match and match.lastindex else 0
+
+
+def is_caption(label: str) -> bool:
+    """Whether a word heads a column of values, and would hardly be a value itself."""
+    return bool(_CAPTION.fullmatch(bare(label)))
 
 
 def is_change(label: str) -> bool:

@@ -63,3 +63,17 @@ def test_a_total_column_is_checked_along_its_row():
 )
 def test_there_is_no_false_alarm(drawing):
     assert problems(drawing) == []
+
+
+@pytest.mark.parametrize("subtotal", ["4369=SUM(D2:D3)", "4369"])
+def test_an_invoices_subtotal_is_checked_against_its_lines(subtotal):
+    drawing = f"""
+        Item | Qty | Price | Amount
+        Oven | 1 | 3649 | 3649
+        Tray | 48 | 15 | 720
+        Lid | 10 | 8 | 80
+        | | Subtotal | {subtotal}
+        | | VAT | 873.8
+        | | Amount due | 5242.8
+    """
+    assert problems(drawing) == [("D5", "skips", 4449, ["D4"])]

@@ -138,8 +138,8 @@ def test_a_header_printed_again_is_passed_over():
 
 def test_an_excel_table_says_where_its_header_is():
     defined = NamedArea("Pipe_prices", Area.parse("A1:C3", "S"), is_table=True, header_rows=1)
-    table = table_of("Bore | '15 | '22\nCopper | 4.2 | 6.8\nSteel | 3.1 | 5.5", named_areas=[defined])
-    assert (labels(table.column_path(3)), labels(table.titles)) == (["22"], ["Pipe prices"])
+    table = table_of("Bore | '22 | '15\nCopper | 4.2 | 6.8\nSteel | 3.1 | 5.5", named_areas=[defined])
+    assert (labels(table.column_path(3)), labels(table.titles)) == (["15"], ["Pipe prices"])
 
 
 def test_titles_notes_footnotes_and_the_unit_are_attached():
@@ -181,3 +181,27 @@ def test_titles_notes_footnotes_and_the_unit_are_attached():
 )
 def test_only_a_title_that_states_a_unit_gives_one(title, unit):
     assert table_of(f"{title}\nTown | Now | Before\nHolm | 41 | 38\nNess | 95 | 12").unit == unit
+
+
+@pytest.mark.parametrize(
+    "line", ["Sales report | | Printed today", "Period | 2024-01-01", "Account: | 12345678"]
+)
+def test_a_short_line_that_touches_the_header_is_no_tier_of_it(line):
+    tree = tree_of(f"{line}\nItem | Qty | Price | Cost\nTarp | 1 | 20 | 4\nRope | 3 | 23 | 5")
+    assert paths(tree)["D4"] == "Rope | Cost"
+
+
+def test_rising_sizes_over_prices_are_a_header():
+    assert (
+        paths(tree_of("Bore | 15 | 22 | 28\nCopper | 4.2 | 6.8 | 9.1\nSteel | 3.1 | 5.5 | 7.7"))["C3"]
+        == "Steel | 22"
+    )
+
+
+def test_a_column_after_the_last_group_is_not_in_it():
+    drawing = (
+        TWO_TIERS.format("| Spring | | Summer")
+        .replace("Lost\n", "Lost | Remark\n")
+        .replace("11", "11 | frost")
+    )
+    assert paths(tree_of(drawing))["F3"] == "Hill | Remark"

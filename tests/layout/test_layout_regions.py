@@ -138,7 +138,7 @@ def ledger(count):
     return rows
 
 
-def test_a_long_list_has_no_object_for_most_rows():
+def test_a_long_list_is_one_range_of_records():
     (table,) = build(Sheet("S", ledger(20_000))).tables
     assert (table.kind, table.rows.lines, table.rows.totals) == ("records", range(2, 20_002), {})
     assert labels(table.row_path(9_000))[-1] == "D9000"
@@ -165,3 +165,14 @@ def test_a_table_beside_a_long_list_ends_where_it_does():
     for row in range(2, 600):
         rows[row] += [None, f"C{row}", row / 7]
     assert areas(build(Sheet("S", rows))) == ["A1:D3001", "F1:G599"]
+
+
+def test_a_rate_jotted_beside_a_table_is_a_form():
+    tree = tree_of("Item | Qty\nRope | 3\nTarp | 4 | | Tax rate | 0.2\nPegs | 9")
+    assert (areas(tree), paths(tree)["E3"]) == (["A1:B4", "D3:E3"], "Tax rate |")
+
+
+def test_a_grand_total_under_several_tables_belongs_to_none():
+    one = "*{}\n*Rep | *Sales\nAnn | 10\nBob | 21\n*Total | 31\n\n"
+    tree = tree_of(one.format("North") + one.format("South") + "*Grand total | 62")
+    assert [labels(table.titles) for table in tree.tables] == [["North"], ["South"], []]

@@ -153,3 +153,48 @@ def test_a_full_year_column_sums_the_like_columns_of_each_half():
 def test_price_times_quantity_is_no_total_of_columns(caption):
     drawing = f"Item | Qty | Price | {caption}\nRope | 3 | 45 | 135\nTarp | 1 | 19 | 19\nPegs | 12 | 6 | 72"
     assert not table_of(drawing).columns.totals
+
+
+def test_a_total_that_repeats_the_currency_is_a_total_and_a_vendor_named_total_is_not():
+    drawing = "Vendor | Currency | Amount\nOak | GBP | 10\n{} | GBP | 25\nElm | GBP | 8\nTotal | GBP | 43"
+    assert totals(table_of(drawing.format("Ash")).rows) == {5: [2, 3, 4]}
+    assert totals(table_of(drawing.format("Total")).rows) == {5: [2, 3, 4]}
+
+
+def test_average_among_grades_is_a_record():
+    assert not table_of("*Grade | *Votes\nGreat | 12\nGood | 30\nAverage | 45\nPoor | 10").rows.totals
+
+
+def test_an_of_which_row_is_not_counted_beside_the_row_that_includes_it():
+    table = table_of("Item | Amount\nSales | 900\nof which export | 300\nOther | 55\nTotal | 955")
+    assert totals(table.rows) == {3: [2], 5: [2, 4]}
+    assert labels(table.row_path(3)) == ["Sales", "of which export"]
+
+
+def test_a_quarter_after_its_months_is_their_total():
+    assert totals(table_of("Month | Sales\nJan | 120\nFeb | 131\nMar | 95\nQ1 | 346\nApr | 88").rows) == {
+        5: [2, 3, 4]
+    }
+    across = "Item | Jan | Feb | Mar | Q1\nRent | 10 | 12 | 11 | 33\nFuel | 3 | 4 | 2 | 9"
+    assert totals(table_of(across).columns) == {5: [2, 3, 4]}
+
+
+def test_rows_nest_by_their_numbering():
+    table = table_of("No | Task | Cost\n1 | Prep | 300\n1.1 | Clear | 100\n1.2 | Dig | 200\n2 | Build | 950")
+    assert totals(table.rows) == {2: [3, 4]}
+
+
+def test_a_few_labels_left_out_are_not_carried():
+    drawing = "PO | Vendor | Amount\nP1 | Oak | 12\n| Ash | 30\nP7 | Elm | 7\nP8 | Fir | 9\nP9 | Yew | 14"
+    assert not table_of(drawing).rows.carried
+
+
+@pytest.mark.parametrize("at", range(3))
+@pytest.mark.parametrize(
+    "record", ["Tarp", "Tarp | Blue", "Tarp | Blue | ask | ask them", "Tarp | | TBC | TBC"]
+)
+def test_an_unfinished_record_stays_one_wherever_it_is(record, at):
+    records = ["Rope | Red | 3 | 4.5", "Pegs | Grey | 9 | 2", "Nets | Green | 1 | 7"]
+    records.insert(at, record)
+    table = table_of("\n".join(["Item | Colour | Qty | Price", *records]))
+    assert (table.kind, list(table.rows.lines)) == ("records", [2, 3, 4, 5])
