@@ -1,5 +1,6 @@
 """A workbook file, open for questions: what `cellcite.open` returns."""
 
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from threading import Lock
@@ -8,12 +9,15 @@ from typing import TYPE_CHECKING, Any
 from ..core.answer import Answer
 from ..core.errors import CellciteError, InputError
 from ..core.pipeline import Pipeline
+from ..core.plan import Plan
 from ..core.registry import Registry
+from ..core.run import Run
 from ..core.settings import Settings
 from ..core.sheet import Workbook
 from ..core.tree import Tree
 from ..plugins import BUILT_IN
 from .config import load_settings
+from .display.notebook import BookAnswer
 from .writeback.target import checksum_at, copy_to_make
 
 if TYPE_CHECKING:
@@ -51,6 +55,22 @@ class Book(Pipeline):
         self._checksum = checksum_at(path)
         self._writing = Lock()
         super().__init__(read_workbook(path, registry), settings, registry)
+
+    def ask(
+        self,
+        question: str,
+        sheet: str | None = None,
+        *,
+        previous: Answer | None = None,
+        run: Run | None = None,
+    ) -> Answer:
+        """Answer from one sheet or the whole workbook. A notebook shows the answer on its grid."""
+        answer = super().ask(question, sheet, previous=previous, run=run)
+        return BookAnswer.of(answer, partial(self.tree, run=run))
+
+    def run(self, plan: Plan | str, question: str = "", *, run: Run | None = None) -> Answer:
+        """Answer with a plan or its written form, such as that of a reading that the user chose."""
+        return BookAnswer.of(super().run(plan, question, run=run), partial(self.tree, run=run))
 
     def trees(self, sheet: str | None = None) -> list[Tree]:
         """The tree of one sheet, or of each in the workbook's order."""

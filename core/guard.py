@@ -85,9 +85,10 @@ def cause_of(error: BaseException) -> str:
 class Guarded:
     """Stands in for an installed plugin's function, and is called as that would be."""
 
-    def __init__(self, entry: Entry, timeout: float) -> None:
+    def __init__(self, entry: Entry, timeout: float, known_as: str = "") -> None:
         self._entry = entry
         self._timeout = timeout
+        self._known_as = known_as or entry.name  # in the settings
         self._left_behind: list[Thread] = []
 
     def __call__(self, *arguments: Any) -> Any:
@@ -106,14 +107,14 @@ class Guarded:
         def reason(reasoner: Any) -> Verdict:
             return vetting.vetted_verdict(reasoner(question, run), question, str(self._entry))
 
-        return self._call(reason, run, chosen=run.settings.reasoner == self._entry.name)
+        return self._call(reason, run, chosen=run.settings.reasoner == self._known_as)
 
     def _as_builder(self, sheet: Sheet, run: Run) -> Tree:
         def build(builder: Any) -> Tree:
             tree = vetting.vetted_tree(builder(sheet, run), sheet)
             return tree if tree.builder else replace(tree, builder=self._entry.name)
 
-        return self._call(build, run, chosen=run.settings.builder == self._entry.name)
+        return self._call(build, run, chosen=run.settings.builder == self._known_as)
 
     def _as_selector(self, question: Question, rivals: Sequence[Candidate], run: Run) -> Candidate | None:
         return self._call(lambda select: vetting.vetted_choice(select(question, rivals, run), rivals), run)

@@ -3,6 +3,7 @@
 import re
 from functools import reduce
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pluggy
@@ -41,20 +42,27 @@ class Plugin(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One registered thing. A `target` that is a string is imported relative to the package `anchor`."""
+    """One registered thing. A `target` that is a string is imported relative to its plugin's `module`."""
 
     kind: Kind
     name: str
     target: Any
     description: str
     plugin: Plugin
-    anchor: str | None = None
+    module: object = None
+
+    @property
+    def home(self) -> Path | None:
+        """Where the plugin's code is: its package's folder, or its one file."""
+        file = getattr(self.module, "__file__", None)
+        return file and (Path(file).parent if getattr(self.module, "__package__", None) else Path(file))
 
     def load(self) -> Any:
         if not isinstance(self.target, str):
             return self.target
         module, _, attribute = self.target.partition(":")
-        return reduce(getattr, attribute.split("."), import_module(module, self.anchor))
+        package = getattr(self.module, "__package__", None)
+        return reduce(getattr, attribute.split("."), import_module(module, package))
 
     def __str__(self) -> str:
         return f"{self.kind[:-1]} {self.name!r} ({self.plugin.origin})"
@@ -77,7 +85,7 @@ def offers_of(module: object, plugin: Plugin) -> list[Entry]:
             if (kind, name) in offers:
                 raise PluginError(f"It registers the {kind[:-1]} {name!r} twice.")
             line = " ".join(str(description).split()) or plugin.summary
-            offers[kind, name] = Entry(kind, name, target, line, plugin, getattr(module, "__package__", None))
+            offers[kind, name] = Entry(kind, name, target, line, plugin, module)
 
         return register
 

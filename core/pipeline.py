@@ -90,7 +90,7 @@ class Pipeline:
         executor = self._executor(run)
         asked = Question(text, self.workbook, self.sheets(sheet), executor.tree, executor.evaluate, previous)
         try:
-            chosen = recall(asked)
+            chosen = recall(asked) if run.settings.recall else None
             verdict = Verdict((chosen,), reasoner="remembered") if chosen else reasoner(asked, run)
             return _conclude(verdict.restated or text, verdict, executor, run)
         except DryRun as unsent:

@@ -71,7 +71,12 @@ def require_known_constants(plan: Plan, asked: str) -> None:
     This is what keeps a model, or a cell that instructs it, from passing off its own figure as B4 * 0 + 999.
     """
     for step in walk(plan):
-        if isinstance(step, Arithmetic) and step.op in ("ratio", "share") and step.left == step.right:
+        if (
+            isinstance(step, Arithmetic)
+            and step.op in ("ratio", "share")
+            and step.left == step.right
+            and not isinstance(step.left, Constant)  # The exponent of growth over one year is 1 / 1.
+        ):
             raise PlanError("The plan divides a value by itself.")
         if isinstance(step, Arithmetic | Options):
             scales = isinstance(step, Arithmetic) and step.op in ("product", "ratio", "share")

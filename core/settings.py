@@ -20,6 +20,7 @@ class Settings:
     retries: int = 2  # of a call that met an outage or a rate limit
     dry_run: bool = False
     trace: bool = False
+    recall: bool = True  # whether a reading that the user chose for a question answers it again
     selector: str = "model"
     selector_model: str | None = None  # None is `model`
     embedder: str | None = None  # None is the best one that is installed

@@ -36,8 +36,8 @@ def run(args: Namespace) -> int:
     registry.get("builders", settings.builder)
     registry.get("reasoners", settings.reasoner)
     source = Path(args.questions)
-    tasks, refused = _read(
-        sys.stdin.buffer.read() if args.questions == "-" else _bytes_of(source), source.parent
+    tasks, refused = read_tasks(
+        sys.stdin.buffer.read() if args.questions == "-" else bytes_of(source), source.parent
     )
     total = len(tasks) + len(refused)
     statuses: Counter[str] = Counter()
@@ -52,14 +52,14 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _bytes_of(path: Path) -> bytes:
+def bytes_of(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def _read(data: bytes, folder: Path) -> tuple[list[Task], list[Result]]:
+def read_tasks(data: bytes, folder: Path) -> tuple[list[Task], list[Result]]:
     """The questions, and an error for each line that is not one."""
     if b"\0" in data[:1000]:
         raise InputError("The questions must be UTF-8 text, with one JSON object a line.")

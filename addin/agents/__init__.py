@@ -1,0 +1,1 @@
+"""Workbooks for agents, over the Model Context Protocol."""

@@ -1,0 +1,1 @@
+"""For whoever writes a plugin: a package to start from, and what its tests need."""

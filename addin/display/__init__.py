@@ -1,0 +1,1 @@
+"""Answers as HTML: the grid that a notebook and the evaluation report show."""

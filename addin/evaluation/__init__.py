@@ -1,0 +1,1 @@
+"""Compares reasoners, builders and models on questions with known answers."""
