@@ -62,7 +62,7 @@ export interface Answer extends Reading {
 /** An answer in the pane's history. */
 export interface Entry {
   answer: Answer;
-  source: Source;
+  place: Place;
   fingerprint?: string;
   stale: boolean;
 }

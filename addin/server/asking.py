@@ -1,6 +1,7 @@
 """The routes that answer: questions, chosen readings, suggestions, and what the server offers."""
 
 from importlib.metadata import version
+from itertools import islice
 
 from flask import Blueprint, Response
 
@@ -10,11 +11,15 @@ from ...core.errors import CellciteError, InputError
 from ...core.pipeline import Pipeline
 from ...core.registry import Kind
 from ...core.run import Run
+from ...core.suggest import suggest
 from ..writeback import row
 from .desk import NO_MODEL, Desk, body, failure
 from .placing import placing_of
 from .progress import Json
 from .shapes import About, Ask, Batch, Choose, Forget, Given
+
+_SUGGESTIONS = 3
+_SUGGESTIONS_TRIED = 8
 
 
 def asking_routes(desk: Desk) -> Blueprint:
@@ -57,15 +62,9 @@ def asking_routes(desk: Desk) -> Blueprint:
 
     @routes.post("/suggest")
     def suggestions() -> Response:
-        from ...core.suggest import suggest
-
-        # The user has asked nothing yet, so nothing may go to a model.
-        about = body(About).model_copy(update={"model": NO_MODEL, "builder": "layout"})
-
-        def work(pipeline: Pipeline, run: Run) -> Json:
-            return {"questions": suggest(pipeline.tree(pipeline.sheets(about.sheet)[0], run))}
-
-        return desk.reply(about, work)
+        # The user has asked nothing yet, so nothing may go to a model or to a plugin.
+        about = body(About).model_copy(update={"model": NO_MODEL, "builder": "layout", "reasoner": "local"})
+        return desk.reply(about, lambda pipeline, run: {"questions": _suggested(about, pipeline, run)})
 
     @routes.post("/row")
     def answers_row() -> Json:
@@ -95,6 +94,14 @@ def _described(answer: Answer, pipeline: Pipeline, run: Run) -> Json:
         return answer.to_dict()
     remembered = corrections.NOTE in answer.notes
     return answer.to_dict() | placing_of(answer, pipeline, run) | {"remembered": remembered}
+
+
+def _suggested(about: About, pipeline: Pipeline, run: Run) -> list[str]:
+    """Each is tried first, so that none that is offered ends in "not sure"."""
+    sheet = pipeline.sheets(about.sheet)[0]
+    questions = suggest(pipeline.tree(sheet, run), _SUGGESTIONS_TRIED)
+    answered = (each for each in questions if pipeline.ask(each, sheet, run=run).status == "answered")
+    return list(islice(answered, _SUGGESTIONS))
 
 
 def _each_answer(asked: Batch, pipeline: Pipeline, run: Run) -> list[Json]:

@@ -4,7 +4,8 @@
 
 import { size } from "../pane/address.js";
 
-const PROTECTED = "That sheet or workbook is protected, so Cellcite cannot change it. Unprotect it on the Review tab.";
+const PROTECTED =
+  "That sheet or workbook is protected, so Cellcite cannot change it. Unprotect it on the Review tab.";
 /** @type {Record<string, string>} */
 const MESSAGES = {
   InvalidOperationInCellEditMode: "Excel is editing a cell. Press Enter or Esc there, then try again.",
@@ -12,7 +13,12 @@ const MESSAGES = {
   ItemNotFound: "That sheet is no longer in the workbook, or has been renamed.",
   InactiveWorkbook: "Another workbook is in front. Click this one, then try again.",
 };
-const CODES_OF_TOO_MUCH = ["ResponsePayloadSizeLimitExceeded", "RangeExceedsLimit", "GeneralException", "Timeout"];
+const CODES_OF_TOO_MUCH = [
+  "ResponsePayloadSizeLimitExceeded",
+  "RangeExceedsLimit",
+  "GeneralException",
+  "Timeout",
+];
 
 /** Excel gave nothing, and no error, for a range that it found too large. */
 export class TooMuch extends Error {
@@ -74,7 +80,8 @@ export async function halving(area, read) {
   try {
     return [await read(area)];
   } catch (error) {
-    if (size(area) === 1 || !(error instanceof TooMuch || CODES_OF_TOO_MUCH.includes(codeOf(error)))) throw error;
+    if (size(area) === 1 || !(error instanceof TooMuch || CODES_OF_TOO_MUCH.includes(codeOf(error))))
+      throw error;
     const [first, second] = halves(area);
     return [...(await halving(first, read)), ...(await halving(second, read))];
   }

@@ -21,7 +21,10 @@ async function usedIn(sheet, areas) {
 }
 
 /** @param {Excel.Worksheet} sheet @param {Area} [bounds] @returns {Promise<Extent>} */
-export async function readExtent(sheet, bounds = { sheet: "", top: 1, left: 1, bottom: LAST_ROW, right: LAST_COLUMN }) {
+export async function readExtent(
+  sheet,
+  bounds = { sheet: "", top: 1, left: 1, bottom: LAST_ROW, right: LAST_COLUMN },
+) {
   const [used] = await usedIn(sheet, [bounds]);
   if (!used) return { used: null, hidden_rows: [], hidden_columns: [] };
   const range = rangeOf(sheet, used).load(["rowHidden", "columnHidden"]);
@@ -61,13 +64,15 @@ export async function piecesOf(sheet, used) {
   /** @type {Area[]} */
   const pieces = [];
   let cells = 0;
-  for (let waiting = [used]; waiting.length; ) {
+  for (let waiting = [used]; waiting.length;) {
     const small = waiting.filter((area) => size(area) <= CELLS_A_READ);
     pieces.push(...small);
     cells += small.reduce((sum, area) => sum + size(area), 0);
     if (cells > CELLS_A_SHEET) {
       const limit = CELLS_A_SHEET.toLocaleString("en");
-      throw new Error(`${used.sheet} has over ${limit} cells, too many for the pane. Save it and use \`cellcite ask FILE\`.`);
+      throw new Error(
+        `${used.sheet} has over ${limit} cells, too many for the pane. Save it and use \`cellcite ask FILE\`.`,
+      );
     }
     const large = waiting.filter((area) => size(area) > CELLS_A_READ);
     waiting = large.length ? await usedIn(sheet, large.flatMap(halves)) : [];
@@ -99,7 +104,9 @@ export async function readMerges(sheet, used) {
 export async function readNamedAreas(sheet, used) {
   const { context } = sheet;
   const tables = sheet.tables.load("items/name,items/showHeaders,items/showTotals");
-  const lists = [context.workbook.names, sheet.names].map((names) => names.load("items/name,items/visible,items/formula"));
+  const lists = [context.workbook.names, sheet.names].map((names) =>
+    names.load("items/name,items/visible,items/formula"),
+  );
   await context.sync();
   const ranges = tables.items.map((table) => table.getRange().load("address"));
   if (ranges.length) await context.sync();
@@ -114,7 +121,12 @@ export async function readNamedAreas(sheet, used) {
     ...lists
       .flatMap((names) => names.items)
       .filter(({ name, visible }) => visible && !/^(_xl|Print_)/.test(name))
-      .flatMap(({ name, formula }) => NAME_OF_ONE_AREA.exec(formula)?.slice(1).map((area) => ({ name, area })) ?? []),
+      .flatMap(
+        ({ name, formula }) =>
+          NAME_OF_ONE_AREA.exec(formula)
+            ?.slice(1)
+            .map((area) => ({ name, area })) ?? [],
+      ),
   ];
   return named.filter(({ area }) => overlap(parse(area), used));
 }

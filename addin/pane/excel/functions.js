@@ -39,7 +39,11 @@ export function registerAsk(backend) {
     inOrder([...byRange.values()], backend);
   }
 
-  /** @param {Plain} question @param {Plain[][]} values @param {CustomFunctions.CancelableInvocation} invocation */
+  /**
+   * @param {Plain} question
+   * @param {Plain[][]} values
+   * @param {CustomFunctions.CancelableInvocation} invocation
+   */
   async function ask(question, values, invocation) {
     const cancel = new AbortController();
     invocation.onCanceled = () => cancel.abort();
@@ -47,10 +51,20 @@ export function registerAsk(backend) {
     /** @type {Answer} */
     const answer = await new Promise((resolve, reject) => {
       cancel.signal.addEventListener("abort", () => reject(cancel.signal.reason));
-      const call = { question: String(question ?? ""), address, values, cancelled: cancel.signal, resolve, reject };
+      const call = {
+        question: String(question ?? ""),
+        address,
+        values,
+        cancelled: cancel.signal,
+        resolve,
+        reject,
+      };
       if (waiting.push(call) === 1) setTimeout(flush, MILLISECONDS_TO_GATHER);
     }).catch((error) => {
-      throw new CustomFunctions.Error(CustomFunctions.ErrorCode.invalidValue, /** @type {Error} */ (plain(error)).message);
+      throw new CustomFunctions.Error(
+        CustomFunctions.ErrorCode.invalidValue,
+        /** @type {Error} */ (plain(error)).message,
+      );
     });
     if (answer.status === "answered") return spilled(answer, Boolean(address));
     const { notAvailable, invalidValue } = CustomFunctions.ErrorCode;
@@ -60,7 +74,11 @@ export function registerAsk(backend) {
   CustomFunctions.associate("ASK", ask);
 }
 
-/** One range after another, so that a full recalculation does not flood Excel. @param {Call[][]} groups @param {Backend} backend */
+/**
+ * One range after another, so that a full recalculation does not flood Excel.
+ * @param {Call[][]} groups
+ * @param {Backend} backend
+ */
 async function inOrder(groups, backend) {
   for (const calls of groups) {
     // A call that is never settled would show #BUSY! for good.
@@ -76,7 +94,10 @@ async function answerAll(calls, backend) {
     cancelled.addEventListener("abort", () => calls.every((call) => call.cancelled.aborted) && stop.abort());
   }
   const work = { signal: stop.signal };
-  const [session, snapshot] = await Promise.all([backend.request("session", undefined, work), snapshotFor(calls[0])]);
+  const [session, snapshot] = await Promise.all([
+    backend.request("session", undefined, work),
+    snapshotFor(calls[0]),
+  ]);
   /** @type {Source} */
   const source = { kind: "sheets", parts: [{ content: () => snapshot }], fields: {} };
   for (let start = 0; start < calls.length; start += QUESTIONS_A_BATCH) {
@@ -87,19 +108,33 @@ async function answerAll(calls, backend) {
   }
 }
 
-/** The range with its merges and formats, from its own sheet and never the active one. @param {Call} call @returns {Promise<Snapshot>} */
+/**
+ * The range with its merges and formats, from its own sheet and never the active one.
+ * @param {Call} call
+ * @returns {Promise<Snapshot>}
+ */
 async function snapshotFor({ address, values }) {
-  if (!address) return { format: 1, name: "Array", rows: Object.fromEntries(values.map((row, index) => [index + 1, row])) };
+  if (!address)
+    return {
+      format: 1,
+      name: "Array",
+      rows: Object.fromEntries(values.map((row, index) => [index + 1, row])),
+    };
   const area = parse(address);
   const sheet = new Excel.RequestContext().workbook.worksheets.getItem(area.sheet);
   const extent = await readExtent(sheet, area);
   return readSnapshot(sheet, area.sheet, extent, await readValues(sheet, extent, {}), {});
 }
 
-/** The values down the first column, and the sources beside the first. @param {Answer} answer @param {boolean} hasAddress */
+/**
+ * The values down the first column, and the sources beside the first.
+ * @param {Answer} answer
+ * @param {boolean} hasAddress
+ */
 function spilled({ values, cells, verified }, hasAddress) {
   const listed = cells.slice(0, SOURCES_LISTED).map((cell) => (hasAddress ? cell : a1(parse(cell))));
-  const more = cells.length > listed.length ? `, and ${(cells.length - listed.length).toLocaleString("en")} more` : "";
+  const more =
+    cells.length > listed.length ? `, and ${(cells.length - listed.length).toLocaleString("en")} more` : "";
   const sources = verified ? listed.join(", ") + more : "Unverified";
   return values.map((value, index) => [value ?? "", index ? "" : sources]);
 }

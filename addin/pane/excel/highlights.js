@@ -28,13 +28,18 @@ function isLocked({ protection }) {
 
 /** @param {Excel.RequestContext} context */
 async function allSheets(context) {
-  const sheets = context.workbook.worksheets.load("items/id,items/name,items/protection/protected,items/protection/options");
+  const sheets = context.workbook.worksheets.load(
+    "items/id,items/name,items/protection/protected,items/protection/options",
+  );
   await context.sync();
   return sheets.items;
 }
 
 export class Highlights {
-  /** Ids of the sheets that may have our rules. At first any may, from an earlier day. @type {Set<string> | null} */
+  /**
+   * Ids of the sheets that may have our rules. At first any may, from an earlier day.
+   * @type {Set<string> | null}
+   */
   #painted = null;
   /** One change at a time, or a slow clearing could undo the next answer's highlights. */
   #turn = /** @type {Promise<unknown>} */ (Promise.resolve());
@@ -57,7 +62,9 @@ export class Highlights {
     return this.#inTurn(async (context) => {
       const sheets = await allSheets(context);
       await this.#remove(sheets.filter((sheet) => this.#painted?.has(sheet.id) ?? true));
-      const cited = sheets.filter((sheet) => [sources, headers].some((areas) => areas.some((area) => area.sheet === sheet.name)));
+      const cited = sheets.filter((sheet) =>
+        [sources, headers].some((areas) => areas.some((area) => area.sheet === sheet.name)),
+      );
       for (const sheet of cited.filter((each) => !isLocked(each))) {
         this.#painted?.add(sheet.id);
         // A new rule goes first, so sources win where the two meet.
@@ -66,7 +73,8 @@ export class Highlights {
       }
       await context.sync();
       const locked = cited.find(isLocked);
-      if (locked) return `${locked.name} is protected, so its cells are not highlighted. Choose a source to select it.`;
+      if (locked)
+        return `${locked.name} is protected, so its cells are not highlighted. Choose a source to select it.`;
       if (sources.length > most) {
         return `The first ${most.toLocaleString("en")} of ${sources.length.toLocaleString("en")} source ranges are highlighted.`;
       }
@@ -76,7 +84,10 @@ export class Highlights {
   clear() {
     return this.#inTurn(async (context) => {
       const [locked] = await this.#remove(await allSheets(context));
-      if (locked) throw new Error(`${locked.name} is protected, so its highlights stay. Unprotect it on the Review tab.`);
+      if (locked)
+        throw new Error(
+          `${locked.name} is protected, so its highlights stay. Unprotect it on the Review tab.`,
+        );
     });
   }
 
@@ -90,7 +101,10 @@ export class Highlights {
     }
   }
 
-  /** @param {Excel.Worksheet[]} sheets @returns {Promise<Excel.Worksheet[]>} Those that are locked with our rules. */
+  /**
+   * @param {Excel.Worksheet[]} sheets
+   * @returns {Promise<Excel.Worksheet[]>} Those that are locked with our rules.
+   */
   async #remove(sheets) {
     const locked = [];
     for (const sheet of sheets) {

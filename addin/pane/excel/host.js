@@ -63,8 +63,12 @@ export class ExcelHost {
       const { fields, sheets } = await placeOf(context, where);
       /** @type {Source} */
       const source = { kind: "sheets", parts: [], fields };
-      this.#editsAtReading.set(source, sheets.map(({ id }) => [id, this.#edits[id] ?? 0]));
-      for (const sheet of sheets) source.parts.push(await this.#sheets.partOf(sheet, work, where === "sample"));
+      this.#editsAtReading.set(
+        source,
+        sheets.map(({ id }) => [id, this.#edits[id] ?? 0]),
+      );
+      for (const sheet of sheets)
+        source.parts.push(await this.#sheets.partOf(sheet, work, where === "sample"));
       return source;
     });
   }
@@ -74,7 +78,10 @@ export class ExcelHost {
     return this.#editsAtReading.get(source)?.some(([id, count]) => (this.#edits[id] ?? 0) !== count) ?? false;
   }
 
-  /** An area too large to read after every edit counts as changed whenever its sheet is. @param {Answer} answer */
+  /**
+   * An area too large to read after every edit counts as changed whenever its sheet is.
+   * @param {Answer} answer
+   */
   fingerprint({ watch = [], plan }) {
     return inExcel(async (context) => {
       const sheets = context.workbook.worksheets.load("items/id,items/name");
@@ -97,7 +104,9 @@ export class ExcelHost {
 
   /** @param {Excel.Range} range */
   #usersValues({ values, formulas }) {
-    return values.map((row, down) => row.map((value, across) => (isOwn(formulas[down][across], this.own.tag) ? "" : value)));
+    return values.map((row, down) =>
+      row.map((value, across) => (isOwn(formulas[down][across], this.own.tag) ? "" : value)),
+    );
   }
 
   /** @param {Area[]} sources @param {Area[]} context */
@@ -114,7 +123,8 @@ export class ExcelHost {
     return inExcel(async (context) => {
       const sheet = context.workbook.worksheets.getItem(area.sheet).load("visibility");
       await context.sync();
-      if (sheet.visibility !== Excel.SheetVisibility.visible) throw new Error(`${area.sheet} is a hidden sheet. Unhide it to see ${a1(area)}.`);
+      if (sheet.visibility !== Excel.SheetVisibility.visible)
+        throw new Error(`${area.sheet} is a hidden sheet. Unhide it to see ${a1(area)}.`);
       sheet.activate();
       rangeOf(sheet, area).select();
       await context.sync();
@@ -140,17 +150,24 @@ export class ExcelHost {
 async function placeOf(context, where) {
   const { worksheets } = context.workbook;
   const place = typeof where === "string" ? {} : where;
-  const front = (place.sheet ? worksheets.getItem(place.sheet) : worksheets.getActiveWorksheet()).load(["id", "name"]);
+  const front = (place.sheet ? worksheets.getItem(place.sheet) : worksheets.getActiveWorksheet()).load([
+    "id",
+    "name",
+  ]);
   if (where === "workbook" || (typeof where !== "string" && !where.sheet)) {
     worksheets.load("items/id,items/name,items/visibility");
     await context.sync();
     const hidden = worksheets.items.filter((sheet) => sheet.visibility !== Excel.SheetVisibility.visible);
-    return { fields: { active: place.active ?? front.name, hidden: hidden.map(({ name }) => name) }, sheets: worksheets.items };
+    return {
+      fields: { active: place.active ?? front.name, hidden: hidden.map(({ name }) => name) },
+      sheets: worksheets.items,
+    };
   }
   const selection = where === "selection" && context.workbook.getSelectedRanges().areas.load("items/address");
   await context.sync();
   if (!selection) return { fields: { ...place, sheet: front.name }, sheets: [front] };
   const [area, ...more] = selection.items.map((range) => parse(range.address));
-  if (more.length || size(area) === 1) throw new Error("Select one block of cells, with its headers, then ask again.");
+  if (more.length || size(area) === 1)
+    throw new Error("Select one block of cells, with its headers, then ask again.");
   return { fields: { sheet: front.name, within: a1(area) }, sheets: [front] };
 }

@@ -31,10 +31,14 @@ async function checkedTarget(context, reads) {
   await context.sync();
   const target = parse(cell.address);
   if (protection.protected) {
-    throw new Error(`${target.sheet} is protected. Select a cell on another sheet, or unprotect it on the Review tab.`);
+    throw new Error(
+      `${target.sheet} is protected. Select a cell on another sheet, or unprotect it on the Review tab.`,
+    );
   }
   if (await feeds(context, target, reads)) {
-    throw new Error(`The answer depends on ${a1(target)}, so a formula there would be circular. Select another cell.`);
+    throw new Error(
+      `The answer depends on ${a1(target)}, so a formula there would be circular. Select another cell.`,
+    );
   }
   return { target, held: String(cell.formulas[0][0]) || String(cell.values[0][0]) };
 }
@@ -48,7 +52,9 @@ async function feeds(context, cell, areas) {
   for (const area of reached.values()) {
     if (areas.some((read) => overlap(read, area))) return true;
     if (reached.size > AREAS_FOLLOWED) {
-      throw new Error(`So many formulas depend on ${a1(cell)} that one there might be circular. Select another cell.`);
+      throw new Error(
+        `So many formulas depend on ${a1(cell)} that one there might be circular. Select another cell.`,
+      );
     }
     for (const address of await dependents(context, area)) reached.set(address, parse(address));
   }

@@ -10,7 +10,12 @@ const CELLS_AT_THE_TOP = 40_000;
 const CELLS_AT_THE_BOTTOM = 4_000;
 
 /** @type {Record<string, string>} */
-const ALIGNMENTS = { Left: "left", Center: "center", Right: "right", CenterAcrossSelection: "centerContinuous" };
+const ALIGNMENTS = {
+  Left: "left",
+  Center: "center",
+  Right: "right",
+  CenterAcrossSelection: "centerContinuous",
+};
 // Excel shows these two in the user's own locale. As for a file, they are given as ISO, which nobody misreads.
 /** @type {Record<string, string>} */
 const LOCAL_FORMATS = { "m/d/yyyy": "yyyy-mm-dd", "m/d/yyyy h:mm": "yyyy-mm-dd h:mm" };
@@ -68,7 +73,10 @@ export class Looks {
   /** @param {Excel.Worksheet} sheet @param {Area[]} pieces */
   async sample(sheet, pieces) {
     const all = pieces.flatMap((piece) => bands(piece, CELLS_A_READ));
-    for (const band of new Set([...leading(all, CELLS_AT_THE_TOP), ...leading([...all].reverse(), CELLS_AT_THE_BOTTOM)])) {
+    for (const band of new Set([
+      ...leading(all, CELLS_AT_THE_TOP),
+      ...leading([...all].reverse(), CELLS_AT_THE_BOTTOM),
+    ])) {
       await halving(band, async (area) => {
         const cells = rangeOf(sheet, area).getCellProperties(WANTED);
         await sheet.context.sync();
@@ -100,7 +108,9 @@ export class Looks {
     let above = "";
     for (const [row, formats] of this.#formatsByRow) {
       const own = this.#sampled.get(row) ?? this.#usual;
-      const numbers = Array.from(formats, (format, column) => styles.of((own[column] ?? 0) * formatCount + (format ?? 0)));
+      const numbers = Array.from(formats, (format, column) =>
+        styles.of((own[column] ?? 0) * formatCount + (format ?? 0)),
+      );
       if (numbers.join() !== above) above = (looks[row] = numbers).join();
       if (!this.#formatsByRow.has(row + 1) && row < 2 ** 20) above = (looks[row + 1] = []).join();
     }
@@ -113,8 +123,13 @@ export class Looks {
   }
 }
 
-/** Puts a block of cells where it belongs in rows that start at column A.
- * @template T @param {Map<number, number[]>} rows @param {Area} area @param {T[][]} cells @param {(cell: T) => number} number
+/**
+ * Puts a block of cells where it belongs in rows that start at column A.
+ * @template T
+ * @param {Map<number, number[]>} rows
+ * @param {Area} area
+ * @param {T[][]} cells
+ * @param {(cell: T) => number} number
  */
 function place(rows, area, cells, number) {
   cells.forEach((line, down) => {

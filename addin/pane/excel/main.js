@@ -19,7 +19,10 @@ function followOfficeTheme() {
 
 async function start() {
   if (typeof Office === "undefined") {
-    return showGate("Office.js did not load", "Excel fetches it from Microsoft. Check your connection, then reopen this pane.");
+    return showGate(
+      "Office.js did not load",
+      "Excel fetches it from Microsoft. Check your connection, then reopen this pane.",
+    );
   }
   const backend = new Backend();
   if (typeof CustomFunctions !== "undefined") registerAsk(backend);
@@ -29,7 +32,10 @@ async function start() {
   }
   followOfficeTheme();
   if (!Office.context.requirements.isSetSupported("ExcelApi", "1.13")) {
-    return showGate("This Excel is too old", "The pane needs Excel 2021 or Microsoft 365. `cellcite serve FILE` works without Excel.");
+    return showGate(
+      "This Excel is too old",
+      "The pane needs Excel 2021 or Microsoft 365. `cellcite serve FILE` works without Excel.",
+    );
   }
   const session = await connect(backend);
   const host = new ExcelHost(backend, session);

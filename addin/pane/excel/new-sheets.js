@@ -23,7 +23,8 @@ async function serials(context) {
 function freeName(sheets, first, stem) {
   const taken = new Set(sheets.map((sheet) => sheet.name.toLowerCase()));
   let name = first;
-  for (let number = 1; taken.has(name.toLowerCase()); number++) name = number > 1 ? `${stem} ${number}` : stem;
+  for (let number = 1; taken.has(name.toLowerCase()); number++)
+    name = number > 1 ? `${stem} ${number}` : stem;
   return name;
 }
 
@@ -43,9 +44,13 @@ function addSheet(context, name, columns) {
 async function answersSheet(context, own) {
   const sheets = context.workbook.worksheets.load("items/name");
   await context.sync();
-  const firstRows = sheets.items.map((sheet) => sheet.getRangeByIndexes(0, 0, 1, own.columns.length).load("values"));
+  const firstRows = sheets.items.map((sheet) =>
+    sheet.getRangeByIndexes(0, 0, 1, own.columns.length).load("values"),
+  );
   await context.sync();
-  const found = sheets.items.filter((_, index) => firstRows[index].values[0].join("\n") === own.columns.join("\n")).at(-1);
+  const found = sheets.items
+    .filter((_, index) => firstRows[index].values[0].join("\n") === own.columns.join("\n"))
+    .at(-1);
   if (found) return found;
   const sheet = addSheet(context, freeName(sheets.items, own.sheet, `Cellcite ${own.sheet}`), own.columns);
   own.widths.forEach((width, column) => {
@@ -65,14 +70,19 @@ export function addAnswerRow(row, own) {
     const cells = sheet.getRangeByIndexes(index, 0, 1, own.columns.length);
     const format = row.number_format === "@" ? "General" : row.number_format;
     cells.numberFormat = [["General", "General", format, "General", "General", own.time_format]];
-    const [question, answer, reading, sources] = [row.question, row.answer, row.reading, row.sources].map(literal);
+    const [question, answer, reading, sources] = [row.question, row.answer, row.reading, row.sources].map(
+      literal,
+    );
     cells.formulas = [[question, answer, row.formula ?? "", reading, sources, serial(row.time)]];
     cells.format.wrapText = true;
     cells.format.verticalAlignment = Excel.VerticalAlignment.top;
     cells.format.horizontalAlignment = Excel.HorizontalAlignment.left;
     if (row.link) {
       const column = own.columns.indexOf("Sources");
-      sheet.getRangeByIndexes(index, column, 1, 1).hyperlink = { documentReference: row.link, textToDisplay: sources };
+      sheet.getRangeByIndexes(index, column, 1, 1).hyperlink = {
+        documentReference: row.link,
+        textToDisplay: sources,
+      };
     }
     await context.sync();
     return `Added to ${sheet.name}, row ${index + 1}.`;
@@ -89,7 +99,9 @@ export function addTidySheet({ columns, rows }, source) {
     const sheet = addSheet(context, name, columns);
     const all = { sheet: name, top: 2, left: 1, bottom: rows.length + 1, right: columns.length };
     for (const band of bands(all, CELLS_A_WRITE)) {
-      const cells = rows.slice(band.top - 2, band.bottom - 1).map((row) => row.map((value) => written(value, serial)));
+      const cells = rows
+        .slice(band.top - 2, band.bottom - 1)
+        .map((row) => row.map((value) => written(value, serial)));
       const range = rangeOf(sheet, band);
       range.numberFormat = cells.map((row) => row.map(([, format]) => format));
       range.values = cells.map((row) => row.map(([value]) => value));
@@ -110,7 +122,8 @@ export function addTidySheet({ columns, rows }, source) {
 function written(value, serial) {
   if (value === null) return ["", "General"];
   if (typeof value !== "object") return [typeof value === "string" ? literal(value) : value, "General"];
-  if ("date" in value) return [serial(value.date), value.date.length > 10 ? "yyyy-mm-dd hh:mm" : "yyyy-mm-dd"];
+  if ("date" in value)
+    return [serial(value.date), value.date.length > 10 ? "yyyy-mm-dd hh:mm" : "yyyy-mm-dd"];
   const milliseconds = "time" in value ? Date.parse(`1970-01-01T${value.time}Z`) : value.seconds * 1_000;
   return [milliseconds / MILLISECONDS_A_DAY, "[h]:mm:ss"];
 }

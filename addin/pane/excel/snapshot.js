@@ -48,7 +48,11 @@ export async function readValues(sheet, { used }, work) {
 
 /**
  * The rest of a sheet whose values are read.
- * @param {Excel.Worksheet} sheet @param {string} name @param {Extent} extent @param {Block[]} blocks @param {Work} work
+ * @param {Excel.Worksheet} sheet
+ * @param {string} name
+ * @param {Extent} extent
+ * @param {Block[]} blocks
+ * @param {Work} work
  * @returns {Promise<Snapshot>}
  */
 export async function readSnapshot(sheet, name, { used, ...hidden }, blocks, work) {
@@ -58,10 +62,15 @@ export async function readSnapshot(sheet, name, { used, ...hidden }, blocks, wor
     report(work, `Reading the formats of ${name}`, done, blocks.length);
     await halving(block.area, (area) => cells.read(area, block));
   }
-  await cells.looks.sample(sheet, blocks.map((block) => block.area));
+  await cells.looks.sample(
+    sheet,
+    blocks.map((block) => block.area),
+  );
   work.signal?.throwIfAborted();
   const day = sheet.context.workbook.functions.date(2000, 1, 1).load("value");
-  const spills = cells.asking.map((cell) => rangeOf(sheet, cell).getSpillingToRangeOrNullObject().load("address"));
+  const spills = cells.asking.map((cell) =>
+    rangeOf(sheet, cell).getSpillingToRangeOrNullObject().load("address"),
+  );
   await sheet.context.sync();
   return {
     format: 1,
@@ -96,7 +105,9 @@ class Cells {
   async read(area, block) {
     const range = rangeOf(this.sheet, area).load(["formulas", "numberFormat"]);
     // An error and the same characters typed as text differ only in their type.
-    const mayErr = block.values.some((line) => line.some((value) => typeof value === "string" && value[0] === "#"));
+    const mayErr = block.values.some((line) =>
+      line.some((value) => typeof value === "string" && value[0] === "#"),
+    );
     if (mayErr) range.load("valueTypes");
     await this.sheet.context.sync();
     if (!range.formulas) throw new TooMuch();
@@ -109,7 +120,8 @@ class Cells {
         const column = area.left + across;
         const value = values[column - block.area.left];
         if (value !== "") {
-          (this.rows[row] ??= [])[column - 1] = types[down]?.[across] === "Error" ? { error: String(value) } : value;
+          (this.rows[row] ??= [])[column - 1] =
+            types[down]?.[across] === "Error" ? { error: String(value) } : value;
         }
         if (typeof formula === "string" && formula[0] === "=" && formula !== value) {
           (this.formulas[row] ??= {})[column] = formula;

@@ -56,7 +56,10 @@ export function overlap(one, other) {
   return meet ? { sheet: one.sheet, top, left, bottom, right } : null;
 }
 
-/** An answer's references as few areas: neighbours in the list that make a line are joined. @param {string[]} references */
+/**
+ * An answer's references as few areas: neighbours in the list that make a line are joined.
+ * @param {string[]} references
+ */
 export function areasOf(references) {
   /** @type {Area[]} */
   const areas = [];

@@ -1,6 +1,6 @@
 // The Ask tab: the question box, suggestions, the answer in front, and those before it.
 
-/** @import { Answer, Entry, Reading, Scope, Source } from "../types.js" */
+/** @import { Answer, Entry, Place, Reading, Scope } from "../types.js" */
 /** @import { Pane } from "./pane.js" */
 
 import { areasOf } from "./address.js";
@@ -68,42 +68,47 @@ export class AskPanel {
     this.#input.focus();
   }
 
-  /** @param {string} question @param {Source} [like] Look where this source did. */
-  async ask(question, like) {
+  /** @param {string} question @param {Place} [place] Where an earlier answer looked. */
+  async ask(question, place) {
     if (!question.trim()) return this.focus();
     const last = this.#current?.answer;
-    const previous = last && !like ? { question: last.question, status: last.status, plan: last.plan } : undefined;
-    const entry = await this.#request("ask", { question, previous }, like);
-    // An unsure question stays, since the user may want to reword it.
-    if (entry?.answer.status === "answered" && this.#input.value === question) this.#input.value = "";
+    const previous =
+      last && !place ? { question: last.question, status: last.status, plan: last.plan } : undefined;
+    await this.#request("ask", { question, previous }, place);
   }
 
   /** @param {Entry} entry @param {Reading} reading */
   choose(entry, reading) {
     const fields = { plan: reading.plan, question: entry.answer.question, remember: !this.pane.session.team };
-    this.#input.value = "";
-    return this.#request("run", fields, entry.source, entry);
+    return this.#request("run", fields, entry.place, entry);
   }
 
   /** @param {Entry} entry */
-  forget({ answer, source }) {
+  forget({ answer, place }) {
     return this.pane.feedback.telling(async () => {
       await this.pane.backend.request("forget", { question: answer.question });
-      await this.ask(answer.question, source);
+      await this.ask(answer.question, place);
       return "Reading forgotten.";
     });
   }
 
-  /** @param {string} route @param {object} fields @param {Source} [like] @param {Entry} [replaced] */
-  async #request(route, fields, like, replaced) {
+  /**
+   * @param {string} route
+   * @param {{question: string} & Record<string, unknown>} fields
+   * @param {Place} [place]
+   * @param {Entry} [replaced]
+   */
+  async #request(route, fields, place, replaced) {
     const { pane } = this;
-    const where = like?.fields ?? /** @type {Scope} */ (this.#scope.value);
-    const done = await pane.feedback.during((work) => pane.about(route, where, fields, work));
+    const where = place ?? /** @type {Scope} */ (this.#scope.value);
+    const done = await pane.feedback.during("question", (work) => pane.about(route, where, fields, work));
     if (!done) return;
-    const entry = this.history.add(done.result, done.source, replaced);
+    const entry = this.history.add(done.result, done.source.fields, replaced);
+    // An unsure question stays in the box, since the user may want to reword it.
+    if (entry.answer.status === "answered" && this.#input.value.trim() === fields.question.trim())
+      this.#input.value = "";
     await this.#bringToFront(entry);
-    await this.history.watch(entry);
-    return entry;
+    await this.history.watch(entry, done.source);
   }
 
   /** @param {Entry} entry */
@@ -120,21 +125,26 @@ export class AskPanel {
   async #highlight(answer) {
     const { host, feedback } = this.pane;
     if (!stored("highlight", true)) return;
-    const remark = await feedback.trying(() => host.highlight(areasOf(answer.cells), areasOf(answer.context)));
+    const remark = await feedback.trying(() =>
+      host.highlight(areasOf(answer.cells), areasOf(answer.context)),
+    );
     if (remark) feedback.warn(remark);
   }
 
   #draw() {
     const current = this.#current;
     // A button that is about to go must not take the keyboard's place with it.
-    if ([this.#front, this.#suggestions, this.#earlier].some((part) => part.contains(document.activeElement))) {
+    if (
+      [this.#front, this.#suggestions, this.#earlier].some((part) => part.contains(document.activeElement))
+    ) {
       this.#input.focus({ preventScroll: true });
     }
     fill(this.#front, current && card(current, this));
     const earlier = this.history.entries.filter((entry) => entry !== current);
     const list = el("ul", { class: "history" }, ...earlier.map((entry) => this.#line(entry)));
     fill(this.#earlier, ...(earlier.length ? [el("h2", {}, "Earlier"), list] : []));
-    this.#suggestions.hidden = current?.answer.status === "answered" || Boolean(current?.answer.candidates.length);
+    this.#suggestions.hidden =
+      current?.answer.status === "answered" || Boolean(current?.answer.candidates.length);
   }
 
   /** @param {Entry} entry */
@@ -166,11 +176,21 @@ export class AskPanel {
     /** @type {string[]} */
     const questions = found?.result.questions ?? [];
     const offer = (/** @type {string} */ question) =>
-      el("li", {}, button("option", () => this.ask(question), el("span", { dir: "auto" }, question), icon("arrow")));
+      el(
+        "li",
+        {},
+        button("option", () => this.ask(question), el("span", { dir: "auto" }, question), icon("arrow")),
+      );
     fill(
       this.#suggestions,
-      ...(questions.length ? [el("h2", {}, "Try asking"), el("ul", { class: "options" }, ...questions.map(offer))] : []),
-      el("p", { class: "hint" }, "Every answer shows the cells it came from. When Cellcite is not sure, it says so."),
+      ...(questions.length
+        ? [el("h2", {}, "Try asking"), el("ul", { class: "options" }, ...questions.map(offer))]
+        : []),
+      el(
+        "p",
+        { class: "hint" },
+        "Every answer shows the cells it came from. When Cellcite is not sure, it says so.",
+      ),
     );
   }
 }

@@ -42,14 +42,26 @@ export class Backend {
     return this.#result(await this.#send(route, body, work), work);
   }
 
-  /** A request about a workbook. @param {string} route @param {Source} source @param {object} fields @param {Work} work */
+  /**
+   * A request about a workbook.
+   * @param {string} route
+   * @param {Source} source
+   * @param {object} fields
+   * @param {Work} work
+   */
   async about(route, source, fields = {}, work = {}) {
     const result = await this.#result(await this.#sendAbout(route, source, fields, work), work);
     source.parts.forEach((part, index) => (part.id = result.ids[index]));
     return result;
   }
 
-  /** The same for a route that gives a file. @param {string} route @param {Source} source @param {object} fields @param {Work} work */
+  /**
+   * The same for a route that gives a file.
+   * @param {string} route
+   * @param {Source} source
+   * @param {object} fields
+   * @param {Work} work
+   */
   async file(route, source, fields, work = {}) {
     return (await this.#sendAbout(route, source, fields, { signal: work.signal })).blob();
   }
@@ -64,7 +76,9 @@ export class Backend {
     let missing = [];
     for (let attempt = 1; ; attempt++) {
       const sent = await Promise.all(
-        source.parts.map((part) => (part.id && attempt < 3 && !missing.includes(part.id) ? part.id : part.content())),
+        source.parts.map((part) =>
+          part.id && attempt < 3 && !missing.includes(part.id) ? part.id : part.content(),
+        ),
       );
       const workbook = source.kind === "file" ? { file: sent[0] } : { sheets: sent };
       try {
@@ -115,15 +129,23 @@ export class Backend {
   /** @param {Response} response @param {Work} work */
   async #result(response, work) {
     const isStream = response.headers.get("Content-Type")?.startsWith(STREAM);
-    const result = await (isStream ? lastLine(response, work) : response.json()).catch((error) => this.#lost(error));
+    const result = await (isStream ? lastLine(response, work) : response.json()).catch((error) =>
+      this.#lost(error),
+    );
     if (result.status === "error") throw new BackendError(result.text, response.status);
     return result;
   }
 }
 
-/** Reports each step of a stream, and gives the result that ends it. @param {Response} response @param {Work} work */
+/**
+ * Reports each step of a stream, and gives the result that ends it.
+ * @param {Response} response
+ * @param {Work} work
+ */
 async function lastLine(response, work) {
-  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  const reader = /** @type {ReadableStream} */ (response.body)
+    .pipeThrough(new TextDecoderStream())
+    .getReader();
   let pending = "";
   let result;
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {

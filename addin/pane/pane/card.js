@@ -30,8 +30,9 @@ export function card(entry, panel) {
 function answered(entry, panel) {
   const { answer } = entry;
   const { pane } = panel;
-  const length = answer.text.length > LONGEST_PHRASE ? "long" : answer.text.length > LONGEST_FIGURE ? "phrase" : "";
-  const home = entry.source.fields.sheet;
+  const length =
+    answer.text.length > LONGEST_PHRASE ? "long" : answer.text.length > LONGEST_FIGURE ? "phrase" : "";
+  const home = entry.place.sheet;
   return [
     el(
       "div",
@@ -58,29 +59,33 @@ function answered(entry, panel) {
 
 /** @param {Entry} entry @param {AskPanel} panel */
 function unsure(entry, panel) {
-  const { text, candidates } = entry.answer;
+  const { question, text, candidates } = entry.answer;
+  const { sheet } = entry.place;
   return [
     el("p", { class: "figure phrase" }, "Not sure"),
     el("p", { class: "reading", dir: "auto" }, text.replace(/^Not sure\.\s*/, "")),
     notes(entry.answer.notes),
-    candidates.length > 0 && el("h3", {}, candidates.length > 1 ? "Did you mean one of these?" : "Did you mean this?"),
+    candidates.length > 0 && el("h3", {}, candidates.length > 1 ? "Closest readings" : "Closest reading"),
     candidates.length > 0 && readings(entry, panel),
+    sheet && button("link wider", () => panel.ask(question, { active: sheet }), "Look in the whole workbook"),
   ];
 }
 
 /** @param {Entry} entry @param {AskPanel} panel */
-function staleBanner({ answer, source }, panel) {
+function staleBanner({ answer, place }, panel) {
   return el(
     "div",
     { class: "stale-banner", role: "status" },
     el("p", {}, el("strong", {}, "Stale."), " Its cells have changed."),
-    button("link", () => panel.ask(answer.question, source), "Ask again"),
+    button("link", () => panel.ask(answer.question, place), "Ask again"),
   );
 }
 
 /** @param {string[]} texts */
 function notes(texts) {
-  return texts.length > 0 && el("ul", { class: "notes" }, ...texts.map((text) => el("li", { dir: "auto" }, text)));
+  return (
+    texts.length > 0 && el("ul", { class: "notes" }, ...texts.map((text) => el("li", { dir: "auto" }, text)))
+  );
 }
 
 /** @param {string} name @param {HTMLElement | false | null | ""} content */
@@ -90,16 +95,30 @@ function fact(name, content) {
 
 /** @param {string} text @param {Pane} pane */
 function formula(text, pane) {
-  const code = el("code", { tabindex: 0 }, text);
-  return el("div", { class: "formula" }, code, iconButton("copy", "Copy the formula", () => copy(text, pane)));
+  const code = el(
+    "code",
+    { tabindex: 0 },
+    ...(text.match(/[^,(]+[,(]*|[,(]+/g) ?? []).flatMap((piece) => [piece, el("wbr")]),
+  );
+  return el(
+    "div",
+    { class: "formula" },
+    code,
+    iconButton("copy", "Copy the formula", () => copy(text, pane)),
+  );
 }
 
 /** A stale answer must not be written anywhere. @param {Entry} entry @param {Pane} pane */
 function actions({ answer, stale }, { host, feedback }) {
   /** @param {string} label @param {string} classes @param {() => Promise<string | void>} task */
   const action = (label, classes, task) =>
-    el("button", { type: "button", class: classes, disabled: stale, click: () => feedback.telling(task) }, label);
-  const insert = answer.insert && host.insert?.bind(host, answer, (text) => feedback.confirm(text, "Replace"));
+    el(
+      "button",
+      { type: "button", class: classes, disabled: stale, click: () => feedback.telling(task) },
+      label,
+    );
+  const insert =
+    answer.insert && host.insert?.bind(host, answer, (text) => feedback.confirm(text, "Replace"));
   return el(
     "div",
     { class: "actions" },
@@ -121,17 +140,31 @@ function readings(entry, panel) {
     button(
       "option",
       () => panel.choose(entry, reading),
-      el("span", {}, el("strong", { dir: "auto" }, reading.text), el("small", { dir: "auto" }, reading.reading)),
+      el(
+        "span",
+        {},
+        el("strong", { dir: "auto" }, reading.text),
+        el("small", { dir: "auto" }, reading.reading),
+      ),
       icon("arrow"),
     );
-  return el("ul", { class: "options" }, ...entry.answer.candidates.map((reading) => el("li", {}, option(reading))));
+  return el(
+    "ul",
+    { class: "options" },
+    ...entry.answer.candidates.map((reading) => el("li", {}, option(reading))),
+  );
 }
 
 /** @param {Entry} entry @param {AskPanel} panel */
 function footer(entry, panel) {
   const { remembered, reasoner, model_calls: calls, seconds } = entry.answer;
   if (remembered) {
-    return el("footer", {}, "Your reading, remembered for this layout.", button("link", () => panel.forget(entry), "Forget"));
+    return el(
+      "footer",
+      {},
+      "Your reading, remembered for this layout.",
+      button("link", () => panel.forget(entry), "Forget"),
+    );
   }
   const time = seconds < 1 ? `${Math.max(1, Math.round(seconds * 1000))} ms` : `${seconds.toFixed(1)} s`;
   const by = reasoner === "plan" ? "Your reading" : `Answered by ${reasoner}`;
@@ -140,8 +173,13 @@ function footer(entry, panel) {
 
 /** @param {Answer} answer */
 function withSource({ text, reading, cells }) {
-  const more = cells.length > REFERENCES_COPIED ? ` and ${(cells.length - REFERENCES_COPIED).toLocaleString("en")} more` : "";
-  const source = cells.length ? `Source: ${cells.slice(0, REFERENCES_COPIED).join(", ")}${more}` : "Unverified";
+  const more =
+    cells.length > REFERENCES_COPIED
+      ? ` and ${(cells.length - REFERENCES_COPIED).toLocaleString("en")} more`
+      : "";
+  const source = cells.length
+    ? `Source: ${cells.slice(0, REFERENCES_COPIED).join(", ")}${more}`
+    : "Unverified";
   // The fixed first word keeps a cell's text from becoming a formula where this is pasted.
   return `Answer: ${text} (${[reading, source].filter(Boolean).join(". ")})`.replace(/\s+/g, " ");
 }

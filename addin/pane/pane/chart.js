@@ -6,11 +6,16 @@
 import { goTo } from "./chips.js";
 import { el } from "./dom.js";
 
-/** Bars start at zero, and those that the answer names stand out. @param {Answer} answer @param {Pane} pane */
+/**
+ * Bars start at zero, and those that the answer names stand out.
+ * @param {Answer} answer
+ * @param {Pane} pane
+ */
 export function chart({ chart: bars, values }, pane) {
   const low = Math.min(0, ...bars.map((bar) => bar.value));
   const span = Math.max(0, ...bars.map((bar) => bar.value)) - low || 1;
-  const isNamed = (/** @type {Bar} */ bar) => values.some((value) => value === bar.value || String(value) === bar.label);
+  const isNamed = (/** @type {Bar} */ bar) =>
+    values.some((value) => value === bar.value || String(value) === bar.label);
   const hasWinner = bars.some(isNamed) && values.length < bars.length;
 
   /** @param {Bar} bar */
@@ -23,7 +28,9 @@ export function chart({ chart: bars, values }, pane) {
     return el(
       "li",
       {},
-      cell ? el("button", { ...label, type: "button", click: () => goTo(cell, pane) }, bar.label) : el("span", label, bar.label),
+      cell
+        ? el("button", { ...label, type: "button", click: () => goTo(cell, pane) }, bar.label)
+        : el("span", label, bar.label),
       el("span", { class: "track" }, length),
       el("span", { class: "amount" }, bar.text),
     );

@@ -24,20 +24,32 @@ export class CheckPanel {
 
   async open() {
     const { pane } = this;
-    const done = await pane.feedback.during((work) => pane.about("check", "sheet", {}, work));
+    const done = await pane.feedback.during("look", (work) => pane.about("check", "sheet", {}, work));
     const again = button("button", () => this.open(), "Check again");
     if (!done) return fill(this.#content, again);
     /** @type {{sheet: string, totals: number, count: number, problems: Problem[]}} */
     const { sheet, totals, count, problems } = done.result;
-    const title = count ? `${counted(count, "total")} to look at on ${sheet}` : totals ? "No problems found" : "No totals found";
-    const scope = totals ? `Cellcite looked at ${counted(totals, "total")} on ${sheet}.` : `There is nothing to check on ${sheet}.`;
+    const title = count
+      ? `${counted(count, "total")} to look at on ${sheet}`
+      : totals
+        ? "No problems found"
+        : "No totals found";
+    const scope = totals
+      ? `Cellcite looked at ${counted(totals, "total")} on ${sheet}.`
+      : `There is nothing to check on ${sheet}.`;
     pane.feedback.announce(title);
     const hadFocus = this.#content.contains(document.activeElement);
     fill(
       this.#content,
       count
         ? el("h2", { dir: "auto" }, title)
-        : el("div", { class: "all-clear" }, totals > 0 && icon("check"), el("h2", {}, title), el("p", {}, scope)),
+        : el(
+            "div",
+            { class: "all-clear" },
+            totals > 0 && icon("check"),
+            el("h2", {}, title),
+            el("p", {}, scope),
+          ),
       ...problems.map((problem) => this.#problem(problem, sheet)),
       count > problems.length && el("p", { class: "hint" }, `The first ${problems.length} are shown.`),
       el("div", { class: count ? "actions" : "actions centred" }, again),
@@ -47,13 +59,21 @@ export class CheckPanel {
 
   /** @param {Problem} problem @param {string} sheet */
   #problem({ kind, message, cell, culprits }, sheet) {
-    const parts = culprits.length ? [el("dt", {}, "Cause"), el("dd", {}, chips(culprits, "context", this.pane, sheet))] : [];
+    const parts = culprits.length
+      ? [el("dt", {}, "Cause"), el("dd", {}, chips(culprits, "context", this.pane, sheet))]
+      : [];
     return el(
       "article",
       { class: "card problem" },
       el("h3", {}, icon("warning"), TITLES[kind]),
       el("p", { class: "reading", dir: "auto" }, message),
-      el("dl", { class: "facts" }, el("dt", {}, "Total"), el("dd", {}, chips([cell], "source", this.pane, sheet)), ...parts),
+      el(
+        "dl",
+        { class: "facts" },
+        el("dt", {}, "Total"),
+        el("dd", {}, chips([cell], "source", this.pane, sheet)),
+        ...parts,
+      ),
     );
   }
 }

@@ -22,7 +22,8 @@ export async function connect(backend) {
       return await backend.request("session");
     } catch (error) {
       if (!(error instanceof BackendError)) throw error;
-      if (error.status === 401 && backend.isTeam) backend.useToken(await typedToken("That token was not accepted."));
+      if (error.status === 401 && backend.isTeam)
+        backend.useToken(await typedToken("That token was not accepted."));
       else await retried(error.message);
     }
   }
@@ -30,12 +31,19 @@ export async function connect(backend) {
 
 /** @param {string} text @returns {Promise<void>} */
 function retried(text) {
-  return new Promise((resolve) => showGate("No connection", text, button("button primary", resolve, "Try again")));
+  return new Promise((resolve) =>
+    showGate("No connection", text, button("button primary", resolve, "Try again")),
+  );
 }
 
 /** @param {string} complaint @returns {Promise<string>} */
 function typedToken(complaint) {
-  const input = el("input", { type: "password", "aria-label": "Team token", pattern: "[ -~]+", required: true });
+  const input = el("input", {
+    type: "password",
+    "aria-label": "Team token",
+    pattern: "[ -~]+",
+    required: true,
+  });
   return new Promise((resolve) => {
     const submit = (/** @type {Event} */ event) => {
       event.preventDefault();

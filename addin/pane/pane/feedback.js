@@ -21,35 +21,37 @@ export class Feedback {
   #toast = el("div", { class: "toasts", role: "status" });
   #spoken = el("div", { class: "unseen", "aria-live": "polite" });
   #toastTimer = 0;
-  /** @type {AbortController | null} */
-  #running = null;
+  /** @type {Map<string, AbortController>} */
+  #running = new Map();
 
   element = el("div", { class: "feedback" }, this.#progress, this.#notice, this.#toast, this.#spoken);
 
   /**
-   * Does slow work in place of any before it. A failure is shown and gives undefined.
-   * @template T @param {(work: Work) => Promise<T>} task
+   * Does slow work in place of any earlier work of its kind. A failure is shown and gives undefined.
+   * @template T @param {"question" | "look" | "file"} kind @param {(work: Work) => Promise<T>} task
    */
-  async during(task) {
-    this.cancel();
-    const running = (this.#running = new AbortController());
-    const timer = setTimeout(() => (this.#progress.hidden = running.signal.aborted), MILLISECONDS_BEFORE_PROGRESS);
-    const onStep = (/** @type {string} */ step) => running.signal.aborted || fill(this.#step, step);
+  async during(kind, task) {
+    const running = new AbortController();
+    const { signal } = running;
+    this.#running.get(kind)?.abort();
+    this.#running.set(kind, running);
+    const timer = setTimeout(
+      () => signal.aborted || (this.#progress.hidden = false),
+      MILLISECONDS_BEFORE_PROGRESS,
+    );
+    const onStep = (/** @type {string} */ step) => signal.aborted || fill(this.#step, step);
     onStep("Working");
-    try {
-      return await this.trying(async () => {
-        const result = await task({ signal: running.signal, onStep });
-        running.signal.throwIfAborted();
-        return result;
-      });
-    } finally {
-      clearTimeout(timer);
-      if (this.#running === running) this.#progress.hidden = true;
-    }
+    const result = await this.trying(() => task({ signal, onStep }));
+    clearTimeout(timer);
+    if (this.#running.get(kind) === running) this.#running.delete(kind);
+    if (!this.#running.size) this.#progress.hidden = true;
+    return signal.aborted ? undefined : result;
   }
 
   cancel() {
-    this.#running?.abort();
+    if (this.#running.size) this.tell("Cancelled.");
+    for (const running of this.#running.values()) running.abort();
+    this.#running.clear();
     this.#progress.hidden = true;
   }
 
@@ -88,7 +90,12 @@ export class Feedback {
     fill(this.#spoken, text);
   }
 
-  /** Office blocks `window.confirm`. @param {string} question @param {string} action @returns {Promise<boolean>} */
+  /**
+   * Office blocks `window.confirm`.
+   * @param {string} question
+   * @param {string} action
+   * @returns {Promise<boolean>}
+   */
   confirm(question, action) {
     /** @type {HTMLDialogElement} */
     const dialog = el(

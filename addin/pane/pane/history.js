@@ -1,6 +1,6 @@
 // The answers given so far, and which of them have gone stale.
 
-/** @import { Answer, Entry, Host, Source } from "../types.js" */
+/** @import { Answer, Entry, Host, Place, Source } from "../types.js" */
 
 const ENTRIES_KEPT = 30;
 const MILLISECONDS_AFTER_AN_EDIT = 300;
@@ -17,26 +17,35 @@ export class History {
     host.events.addEventListener("edit", () => this.#checkSoon());
   }
 
-  /** It takes the place of `replaced`, and of an answer to the same question there. @param {Answer} answer @param {Source} source @param {Entry} [replaced] */
-  add(answer, source, replaced) {
+  /**
+   * It takes the place of `replaced`, and of an answer to the same question there.
+   * @param {Answer} answer
+   * @param {Place} place
+   * @param {Entry} [replaced]
+   */
+  add(answer, place, replaced) {
     /** @type {Entry} */
-    const entry = { answer, source, stale: false };
+    const entry = { answer, place, stale: false };
     const isRepeat = (/** @type {Entry} */ old) =>
-      old.answer.question === answer.question && old.source.fields.sheet === source.fields.sheet;
-    this.entries = [entry, ...this.entries.filter((old) => old !== replaced && !isRepeat(old))].slice(0, ENTRIES_KEPT);
+      old.answer.question === answer.question && old.place.sheet === place.sheet;
+    this.entries = [entry, ...this.entries.filter((old) => old !== replaced && !isRepeat(old))].slice(
+      0,
+      ENTRIES_KEPT,
+    );
     return entry;
   }
 
-  /** Notes what an answer's cells hold now. An edit while it was worked out makes it stale at once. @param {Entry} entry */
-  async watch(entry) {
-    const { answer, source } = entry;
-    if (answer.watch) {
-      const fingerprint = await this.host.fingerprint(answer).catch(() => undefined);
-      entry.fingerprint = this.host.isOutdated(source) ? "outdated" : (fingerprint ?? "unread");
-      if (entry.fingerprint === "outdated") this.#mark(entry, true);
-    }
-    // From here on only the place matters, and the history must not keep old snapshots alive.
-    entry.source = { ...source, parts: [] };
+  /**
+   * Notes what an answer's cells hold now. An edit while it was worked out makes it stale at once.
+   * @param {Entry} entry
+   * @param {Source} source
+   */
+  async watch(entry, source) {
+    if (!entry.answer.watch) return;
+    const fingerprint = await this.host.fingerprint(entry.answer).catch(() => "unread");
+    const isOutdated = this.host.isOutdated(source);
+    entry.fingerprint = isOutdated ? "outdated" : fingerprint;
+    this.#mark(entry, isOutdated);
   }
 
   #checkSoon() {

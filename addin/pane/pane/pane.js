@@ -32,7 +32,11 @@ export class Pane {
     this.tabs = Object.keys(this.panels).map((name) => this.#tab(name));
     this.shown = "Ask";
     const clear = iconButton("eraser", "Clear highlights", () => this.clear());
-    const tabs = el("div", { role: "tablist", "aria-label": "Cellcite", keydown: moveAmongTabs }, ...this.tabs);
+    const tabs = el(
+      "div",
+      { role: "tablist", "aria-label": "Cellcite", keydown: moveAmongTabs },
+      ...this.tabs,
+    );
     const keydown = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && this.feedback.cancel();
     this.element = el(
       "section",
@@ -40,7 +44,10 @@ export class Pane {
       el("header", {}, tabs, clear),
       ...Object.values(this.panels).map((panel) => panel.element),
     );
-    host.events.addEventListener("sheet", () => ["Structure", "Check"].includes(this.shown) && this.show(this.shown));
+    host.events.addEventListener(
+      "sheet",
+      () => ["Structure", "Check"].includes(this.shown) && this.show(this.shown),
+    );
   }
 
   /** @param {string} name */
@@ -50,7 +57,11 @@ export class Pane {
     element.setAttribute("role", "tabpanel");
     element.setAttribute("aria-labelledby", `tab-${name}`);
     const click = () => this.show(name);
-    return el("button", { type: "button", role: "tab", id: `tab-${name}`, "aria-controls": element.id, click }, name);
+    return el(
+      "button",
+      { type: "button", role: "tab", id: `tab-${name}`, "aria-controls": element.id, click },
+      name,
+    );
   }
 
   /** @param {string} name */
@@ -75,6 +86,9 @@ export class Pane {
    */
   async about(route, where, fields, work) {
     const source = await this.host.source(where, work);
-    return { source, result: await this.backend.about(route, source, { ...choices(this.session), ...fields }, work) };
+    return {
+      source,
+      result: await this.backend.about(route, source, { ...choices(this.session), ...fields }, work),
+    };
   }
 }

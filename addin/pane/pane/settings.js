@@ -37,8 +37,15 @@ export class SettingsPanel {
     const without = session.models.length
       ? "Cellcite answers by itself, in milliseconds."
       : "To offer a model here, start the server with `cellcite serve --model NAME`.";
-    const models = session.models.map(({ name }) => ({ name, description: "Asked only when the reasoner needs it." }));
-    const change = (/** @type {{target: HTMLInputElement}} */ { target }) => store("highlight", target.checked);
+    const models = session.models.map(({ name }) => ({
+      name,
+      description: "Asked only when the reasoner needs it.",
+    }));
+    const change = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+      store("highlight", target.checked);
+      // The last answer's highlights would otherwise seem to belong to the next.
+      if (!target.checked) this.pane.clear();
+    };
     fill(
       this.#fields,
       this.#field("model", "Model", [{ name: NO_MODEL, description: without }, ...models]),
@@ -64,7 +71,9 @@ export class SettingsPanel {
   /** @param {keyof Choices} key @param {string} label @param {Plugin[]} offered */
   #field(key, label, offered) {
     const help = el("small", { id: `help-${key}` });
-    const options = offered.map(({ name }) => el("option", { value: name }, name === NO_MODEL ? "No model" : name));
+    const options = offered.map(({ name }) =>
+      el("option", { value: name }, name === NO_MODEL ? "No model" : name),
+    );
     const select = el("select", { id: `choice-${key}`, "aria-describedby": help.id }, ...options);
     const describe = () => fill(help, ...prose(offered[select.selectedIndex]?.description ?? ""));
     select.value = choices(this.pane.session)[key];
@@ -84,14 +93,23 @@ export class SettingsPanel {
     const line = (question) => {
       const forget = button("link", () => this.#forget(question), "Forget");
       forget.setAttribute("aria-label", `Forget ${question}`);
-      return el("li", { class: "row" }, el("span", { class: "asked", dir: "auto", title: question }, question), forget);
+      return el(
+        "li",
+        { class: "row" },
+        el("span", { class: "asked", dir: "auto", title: question }, question),
+        forget,
+      );
     };
     fill(
       this.#readings,
       el("h2", {}, "Remembered readings"),
       questions.length
         ? el("ul", { class: "history" }, ...questions.map(line))
-        : el("p", { class: "hint" }, "None yet. When you pick a reading, Cellcite uses it again for that question and layout."),
+        : el(
+            "p",
+            { class: "hint" },
+            "None yet. When you pick a reading, Cellcite uses it again for that question and layout.",
+          ),
     );
   }
 

@@ -23,14 +23,17 @@ export class StructurePanel {
 
   async open() {
     fill(this.#content);
-    const done = await this.pane.feedback.during((work) => this.pane.about("tree", "sheet", {}, work));
+    const done = await this.pane.feedback.during("look", (work) =>
+      this.pane.about("tree", "sheet", {}, work),
+    );
     if (!done) return;
     /** @type {{sheet: string, count: number, tables: TreeTable[]}} */
     const { sheet, count, tables } = done.result;
     fill(
       this.#content,
       el("h2", { dir: "auto" }, `${count ? counted(count, "table") : "No table"} on ${sheet}`),
-      count === 0 && el("p", { class: "hint" }, "Cellcite looks for values that have labels above or beside them."),
+      count === 0 &&
+        el("p", { class: "hint" }, "Cellcite looks for values that have labels above or beside them."),
       ...tables.map((table, number) => this.#table(table, number, sheet)),
       count > tables.length && el("p", { class: "hint" }, `The first ${tables.length} are shown.`),
     );
@@ -62,7 +65,8 @@ export class StructurePanel {
   /** @param {TreeAxis} axis @param {string} noun @param {boolean} mayOpen */
   #axis({ count, shown, nodes }, noun, mayOpen) {
     const isOpen = mayOpen && count <= LINES_OPEN_AT_FIRST;
-    const rest = count > shown && el("li", { class: "rest" }, `and ${(count - shown).toLocaleString("en")} more`);
+    const rest =
+      count > shown && el("li", { class: "rest" }, `and ${(count - shown).toLocaleString("en")} more`);
     const children = () => [...nodes.map((node) => this.#node(node, isOpen)), rest];
     const name = counted(count, noun);
     return branch(el("span", { class: "axis" }, name), name, children, isOpen);
@@ -85,14 +89,19 @@ export class StructurePanel {
   async #tidy(table, sheet) {
     const { host, feedback, session } = this.pane;
     const fields = { ...choices(session), table };
-    const said = await feedback.during(async (work) => host.saveTidy(await host.source({ sheet }, work), fields, work));
+    const said = await feedback.during("file", async (work) =>
+      host.saveTidy(await host.source({ sheet }, work), fields, work),
+    );
     if (said) feedback.tell(said);
   }
 }
 
 /**
  * A line that folds. What is under it is made when it first opens.
- * @param {HTMLElement} line @param {string} name @param {() => (HTMLElement | false)[]} children @param {boolean} isOpen
+ * @param {HTMLElement} line
+ * @param {string} name
+ * @param {() => (HTMLElement | false)[]} children
+ * @param {boolean} isOpen
  */
 function branch(line, name, children, isOpen) {
   const list = el("ul");

@@ -12,9 +12,13 @@ export class AddedAnswers {
   isUnsaved = false;
   onChange = () => {};
 
-  /** It takes the place of an earlier answer to the same question from the same cells. @param {Added} entry */
+  /**
+   * It takes the place of an earlier answer to the same question from the same cells.
+   * @param {Added} entry
+   */
   add(entry) {
-    const isRepeat = (/** @type {Added} */ { row }) => row.question === entry.row.question && row.sources === entry.row.sources;
+    const isRepeat = (/** @type {Added} */ { row }) =>
+      row.question === entry.row.question && row.sources === entry.row.sources;
     this.#become([...this.entries.filter((old) => !isRepeat(old)), entry]);
   }
 
@@ -34,8 +38,18 @@ export class AddedAnswers {
     /** @param {Added} entry */
     const line = (entry) => {
       const { question, answer, formula, reading, sources, time } = entry.row;
-      const remove = iconButton("close", `Remove ${question}`, () => this.#become(this.entries.filter((each) => each !== entry)));
-      const cells = [question, el("strong", {}, answer), el("code", {}, formula), reading, sources, time.slice(0, 16), remove];
+      const remove = iconButton("close", `Remove ${question}`, () =>
+        this.#become(this.entries.filter((each) => each !== entry)),
+      );
+      const cells = [
+        question,
+        el("strong", {}, answer),
+        el("code", {}, formula),
+        reading,
+        sources,
+        time.slice(0, 16),
+        remove,
+      ];
       return el("tr", {}, ...cells.map((cell) => el("td", { dir: "auto" }, cell)));
     };
     const head = [...columns.map((name) => el("th", { scope: "col" }, name)), el("td")];

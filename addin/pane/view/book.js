@@ -14,7 +14,12 @@ export class Book {
   sheet = "";
   #address = el("span", { class: "address" });
   #content = el("span", { class: "content", dir: "auto" });
-  #bar = el("div", { class: "formula-bar", id: "selected-cell", "aria-live": "polite", "aria-atomic": "true" }, this.#address, this.#content);
+  #bar = el(
+    "div",
+    { class: "formula-bar", id: "selected-cell", "aria-live": "polite", "aria-atomic": "true" },
+    this.#address,
+    this.#content,
+  );
   #grid = new Grid(() => this.#drawBar());
   #answers = el("div", { class: "added", hidden: true });
   #tabs = el("div", { class: "sheet-tabs", role: "tablist", "aria-label": "Sheets", keydown: moveAmongTabs });
@@ -22,7 +27,14 @@ export class Book {
   #file = null;
   #shown = Promise.resolve();
 
-  element = el("section", { class: "book", "aria-label": "Workbook" }, this.#bar, this.#grid.element, this.#answers, this.#tabs);
+  element = el(
+    "section",
+    { class: "book", "aria-label": "Workbook" },
+    this.#bar,
+    this.#grid.element,
+    this.#answers,
+    this.#tabs,
+  );
 
   /**
    * @param {FetchAbout} fetchAbout @param {AddedAnswers} added @param {Own} own
@@ -66,7 +78,8 @@ export class Book {
       this.#showAnswers(false);
       return this.#shown.catch(() => this.#load(sheet, false));
     }
-    if (!this.#file?.sheets.includes(sheet)) throw new Error(`The workbook no longer has a sheet named ${sheet}.`);
+    if (!this.#file?.sheets.includes(sheet))
+      throw new Error(`The workbook no longer has a sheet named ${sheet}.`);
     await this.#load(sheet, false);
     this.onSheet();
   }
@@ -101,13 +114,25 @@ export class Book {
     const tabs = (this.#file?.sheets ?? []).map((name) => {
       const isHidden = this.#file?.hidden.includes(name);
       const click = () => this.#show(name).catch(this.onError);
-      const tab = el("button", { type: "button", role: "tab", click }, name, isHidden && el("span", { class: "tag" }, "hidden"));
+      const tab = el(
+        "button",
+        { type: "button", role: "tab", click },
+        name,
+        isHidden && el("span", { class: "tag" }, "hidden"),
+      );
       markTab(tab, name === this.sheet && Boolean(this.#answers.hidden));
       return tab;
     });
     if (length) {
       const count = el("span", { class: "tag" }, String(length));
-      tabs.push(el("button", { type: "button", role: "tab", click: () => this.#showAnswers(true) }, "New answers", count));
+      tabs.push(
+        el(
+          "button",
+          { type: "button", role: "tab", click: () => this.#showAnswers(true) },
+          "New answers",
+          count,
+        ),
+      );
       markTab(tabs[tabs.length - 1], !this.#answers.hidden);
     }
     fill(this.#tabs, ...tabs);

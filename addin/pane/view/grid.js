@@ -42,7 +42,15 @@ export class Grid {
   #layer = el("div", { class: "layer" });
   #rowHeads = el("div", { class: "layer" });
   #columnHeads = el("div", { class: "layer" });
-  #paper = el("div", { class: "paper", pointerdown: (event) => this.#point(event), pointermove: (event) => this.#point(event) }, this.#layer);
+  #paper = el(
+    "div",
+    {
+      class: "paper",
+      pointerdown: (event) => this.#point(event),
+      pointermove: (event) => this.#point(event),
+    },
+    this.#layer,
+  );
   #window = el(
     "div",
     { class: "window" },
@@ -76,9 +84,12 @@ export class Grid {
   /** @param {string} sheet @param {SheetLayout} layout @param {Tiles} tiles @param {boolean} stays */
   show(sheet, { rows, columns, widths, heights }, tiles, stays) {
     const height = (lines = 1) => lines && ROW_HEIGHT + (lines - 1) * LINE_HEIGHT;
-    const width = (characters = USUAL_WIDTH) => characters && Math.round(characters * CHARACTER_WIDTH + CELL_PADDING);
+    const width = (characters = USUAL_WIDTH) =>
+      characters && Math.round(characters * CHARACTER_WIDTH + CELL_PADDING);
     this.#rows = new Ruler(Math.min(rows + SPARE_ROWS, LAST_ROW), (row) => height(heights[row]));
-    this.#columns = new Ruler(Math.min(columns + SPARE_COLUMNS, LAST_COLUMN), (column) => width(widths[column]));
+    this.#columns = new Ruler(Math.min(columns + SPARE_COLUMNS, LAST_COLUMN), (column) =>
+      width(widths[column]),
+    );
     this.#extent.style.width = `${this.#columns.length + HEAD_WIDTH}px`;
     this.#extent.style.height = `${Math.min(this.#rows.length, TALLEST_ELEMENT) + HEAD_HEIGHT}px`;
     this.element.setAttribute("aria-label", `${sheet}. The arrow keys move among its cells.`);
@@ -106,8 +117,17 @@ export class Grid {
   /** @param {Area} cell */
   #stretch(cell) {
     const [{ top, left, sheet }, to] = [this.#anchor, (this.#reach = cell)];
-    const [rows, columns] = [[top, to.top], [left, to.left]];
-    this.selection = { sheet, top: Math.min(...rows), left: Math.min(...columns), bottom: Math.max(...rows), right: Math.max(...columns) };
+    const [rows, columns] = [
+      [top, to.top],
+      [left, to.left],
+    ];
+    this.selection = {
+      sheet,
+      top: Math.min(...rows),
+      left: Math.min(...columns),
+      bottom: Math.max(...rows),
+      right: Math.max(...columns),
+    };
     this.#draw();
   }
 
@@ -134,7 +154,10 @@ export class Grid {
       if (centres) return end <= room ? 0 : start - room / 2;
       return start < from ? start : end - room;
     };
-    this.element.scrollTo(offset(this.#columns, left, x, width), offset(this.#rows, top, y, height) / gearing);
+    this.element.scrollTo(
+      offset(this.#columns, left, x, width),
+      offset(this.#rows, top, y, height) / gearing,
+    );
     this.#follow();
   }
 
@@ -143,8 +166,11 @@ export class Grid {
     if (!this.#painter) return;
     const { x, y, width, height } = this.#view();
     const { area } = this.#painter;
-    const covers = (/** @type {Ruler} */ ruler, first = 0, last = 0, from = 0, to = 0) => ruler.at(from) >= first && ruler.at(to) <= last;
-    const isCovered = covers(this.#rows, area.top, area.bottom, y, y + height) && covers(this.#columns, area.left, area.right, x, x + width);
+    const covers = (/** @type {Ruler} */ ruler, first = 0, last = 0, from = 0, to = 0) =>
+      ruler.at(from) >= first && ruler.at(to) <= last;
+    const isCovered =
+      covers(this.#rows, area.top, area.bottom, y, y + height) &&
+      covers(this.#columns, area.left, area.right, x, x + width);
     if (isCovered) this.#slide(this.#painter);
     else this.#draw();
   }
@@ -163,16 +189,35 @@ export class Grid {
     this.#window.style.cssText = `width:${width + HEAD_WIDTH}px;height:${height + HEAD_HEIGHT}px`;
     const rows = this.#rows.between(y - MARGIN, y + height + MARGIN);
     const columns = this.#columns.between(x - MARGIN, x + width + MARGIN);
-    const painter = (this.#painter = new Painter(this.#rows, this.#columns, rows, columns, this.selection.sheet));
+    const painter = (this.#painter = new Painter(
+      this.#rows,
+      this.#columns,
+      rows,
+      columns,
+      this.selection.sheet,
+    ));
     this.#cells = this.#tiles.around(painter.area, rows);
-    const [sources, context] = [this.#marks.source, this.#marks.context].map((areas) => painter.shownOf(areas, this.#cells));
+    const [sources, context] = [this.#marks.source, this.#marks.context].map((areas) =>
+      painter.shownOf(areas, this.#cells),
+    );
     const { backs, texts } = painter.cells(this.#cells, [...sources, ...context]);
     const active = this.activeCell();
-    const isOneCell = active && this.#anchor.top === this.#reach.top && this.#anchor.left === this.#reach.left;
+    const isOneCell =
+      active && this.#anchor.top === this.#reach.top && this.#anchor.left === this.#reach.left;
     const selected = overlap(isOneCell ? areaOf(active, this.selection.sheet) : this.selection, painter.area);
-    const marks = [...context.map((area) => painter.box("mark context", area)), ...sources.map((area) => painter.box("mark source", area))];
+    const marks = [
+      ...context.map((area) => painter.box("mark context", area)),
+      ...sources.map((area) => painter.box("mark source", area)),
+    ];
     const heads = painter.heads(this.selection);
-    fill(this.#layer, ...painter.lines(), ...backs, ...marks, ...texts, selected && painter.box("selection", selected));
+    fill(
+      this.#layer,
+      ...painter.lines(),
+      ...backs,
+      ...marks,
+      ...texts,
+      selected && painter.box("selection", selected),
+    );
     fill(this.#rowHeads, ...heads.rows);
     fill(this.#columnHeads, ...heads.columns);
     this.#slide(painter);
@@ -185,7 +230,11 @@ export class Grid {
     if (event.buttons !== 1 || (!isPress && !this.#paper.hasPointerCapture(event.pointerId))) return;
     const { x, y } = this.#view();
     const { left, top } = this.#paper.getBoundingClientRect();
-    const cell = cellAt(this.selection.sheet, this.#rows.at(y + event.clientY - top), this.#columns.at(x + event.clientX - left));
+    const cell = cellAt(
+      this.selection.sheet,
+      this.#rows.at(y + event.clientY - top),
+      this.#columns.at(x + event.clientX - left),
+    );
     if (isPress) this.#paper.setPointerCapture(event.pointerId);
     if (isPress && !event.shiftKey) this.select(cell);
     else if (cell.top !== this.#reach.top || cell.left !== this.#reach.left) this.#stretch(cell);

@@ -25,8 +25,11 @@ export class BrowserHost {
   /** @param {Backend} backend @param {Session} session @param {(error: Error) => void} onError */
   constructor(backend, session, onError) {
     this.backend = backend;
-    const fetchAbout = (/** @type {string} */ route, /** @type {object} */ fields) => backend.about(route, this.#source(), fields);
-    this.book = new Book(fetchAbout, this.added, session.own, onError, () => this.events.dispatchEvent(new Event("sheet")));
+    const fetchAbout = (/** @type {string} */ route, /** @type {object} */ fields) =>
+      backend.about(route, this.#source(), fields);
+    this.book = new Book(fetchAbout, this.added, session.own, onError, () =>
+      this.events.dispatchEvent(new Event("sheet")),
+    );
   }
 
   /** @param {Place} fields @returns {Source} */
@@ -46,12 +49,18 @@ export class BrowserHost {
 
   /** @param {File} dropped @param {Work} work */
   async open(dropped, work) {
-    if (dropped.size > FILE_BYTES) throw new Error(`${dropped.name} is too large to drop here. Use \`cellcite serve FILE\`.`);
+    if (dropped.size > FILE_BYTES)
+      throw new Error(`${dropped.name} is too large to drop here. Use \`cellcite serve FILE\`.`);
     work.onStep?.(`Opening ${dropped.name}`);
     const upload = { name: dropped.name, data: await base64(dropped) };
     /** @type {Part} */
     const part = { content: () => upload };
-    const { file } = await this.backend.about("file", { kind: "file", parts: [part], fields: {} }, {}, { signal: work.signal });
+    const { file } = await this.backend.about(
+      "file",
+      { kind: "file", parts: [part], fields: {} },
+      {},
+      { signal: work.signal },
+    );
     this.isServed = false;
     await this.#take(file, part);
     return true;
@@ -77,7 +86,8 @@ export class BrowserHost {
     if (typeof where !== "string") return this.#source(where);
     if (where === "workbook") return this.#source({ active: sheet });
     if (where !== "selection") return this.#source({ sheet });
-    if (size(selection) === 1) throw new Error("Select one block of cells, with its headers, then ask again.");
+    if (size(selection) === 1)
+      throw new Error("Select one block of cells, with its headers, then ask again.");
     return this.#source({ sheet, within: a1(selection) });
   }
 
@@ -108,7 +118,10 @@ export class BrowserHost {
   /** @param {Answer} answer */
   async addToAnswers(answer) {
     const kept = { ...answer, candidates: [] };
-    const [row, fingerprint] = await Promise.all([this.backend.request("row", kept), this.fingerprint(answer)]);
+    const [row, fingerprint] = await Promise.all([
+      this.backend.request("row", kept),
+      this.fingerprint(answer),
+    ]);
     this.added.add({ answer: kept, row, fingerprint });
     return "Added. Download the workbook to keep it.";
   }
@@ -119,17 +132,24 @@ export class BrowserHost {
     const { copy, converted } = /** @type {FileSummary} */ (this.file);
     for (const { answer, fingerprint } of this.added.entries) {
       if (fingerprint === (await this.fingerprint(answer))) continue;
-      throw new Error(`The cells behind “${answer.question}” have changed. Ask it again and add it, or remove it from New answers.`);
+      throw new Error(
+        `The cells behind “${answer.question}” have changed. Ask it again and add it, or remove it from New answers.`,
+      );
     }
     const answers = this.added.entries.map(({ answer }) => answer);
     save(await this.backend.file("download", this.#source(), { answers }, work), copy);
     this.added.isUnsaved = false;
-    return converted ? "The copy has the values and looks of the original, but not its formulas or charts." : undefined;
+    return converted
+      ? "The copy has the values and looks of the original, but not its formulas or charts."
+      : undefined;
   }
 
   /** @param {Source} source @param {object} fields @param {Work} work */
   async saveTidy(source, fields, work) {
-    save(await this.backend.file("tidy", source, { ...fields, csv: true }, work), `${source.fields.sheet} tidy.csv`);
+    save(
+      await this.backend.file("tidy", source, { ...fields, csv: true }, work),
+      `${source.fields.sheet} tidy.csv`,
+    );
   }
 }
 
@@ -138,14 +158,18 @@ function base64(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(";base64,")[1] ?? "");
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read. Drop a workbook file, not a folder.`));
+    reader.onerror = () =>
+      reject(new Error(`${file.name} cannot be read. Drop a workbook file, not a folder.`));
     reader.readAsDataURL(file);
   });
 }
 
 /** @param {Blob} content @param {string} name */
 function save(content, name) {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: name });
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(content),
+    download: name,
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), MILLISECONDS_TO_START_A_DOWNLOAD);
 }

@@ -15,7 +15,12 @@ let pane = new Pane(host, backend, session);
 
 const kinds = session.readers.map((suffix) => `.${suffix}`);
 /** @type {HTMLInputElement} */
-const picker = el("input", { type: "file", accept: kinds.join(), hidden: true, change: () => open(picker.files?.[0]) });
+const picker = el("input", {
+  type: "file",
+  accept: kinds.join(),
+  hidden: true,
+  change: () => open(picker.files?.[0]),
+});
 const name = el("h1", { dir: "auto" });
 const download = button("button", save, icon("download"), el("span", {}, "Download with answers"));
 const bar = el(
@@ -32,7 +37,13 @@ const welcome = el(
   "div",
   { class: "welcome" },
   el("h2", {}, "Drop a workbook here"),
-  el("p", {}, session.team ? "It goes to your team’s server, and your file is never changed." : "It stays on this computer, and your file is never changed."),
+  el(
+    "p",
+    {},
+    session.team
+      ? "It goes to your team’s server, and your file is never changed."
+      : "It stays on this computer, and your file is never changed.",
+  ),
   button("button primary", () => picker.click(), "Choose a file"),
   el("small", {}, kinds.join("  ")),
 );
@@ -47,8 +58,10 @@ function draw() {
   download.title = download.disabled ? "Choose Add to Answers on an answer first" : "";
 }
 
+/** Each workbook gets a pane of its own, with its own history. */
 function layOut() {
   if (host.file) {
+    pane = new Pane(host, backend, session);
     fill(main, host.book.element, pane.element);
     pane.show("Ask");
     pane.asking.focus();
@@ -65,15 +78,15 @@ async function open(file) {
   if (!file) return;
   // A newer copy of the same file keeps the answers, and those that it outdates are marked.
   const isAnother = file.name !== host.file?.name;
-  const question = "The answers that you added have not been downloaded. Open another workbook and lose them?";
+  const question =
+    "The answers that you added have not been downloaded. Open another workbook and lose them?";
   if (isAnother && host.added.isUnsaved && !(await pane.feedback.confirm(question, "Open"))) return;
-  if (!(await pane.feedback.during((work) => host.open(file, work))) || !isAnother) return;
-  pane = new Pane(host, backend, session);
+  if (!(await pane.feedback.during("file", (work) => host.open(file, work))) || !isAnother) return;
   layOut();
 }
 
 async function save() {
-  const said = await pane.feedback.during((work) => host.download(work));
+  const said = await pane.feedback.during("file", (work) => host.download(work));
   if (said) pane.feedback.tell(said);
 }
 

@@ -3,7 +3,7 @@
 /** @import { Area, DrawnCell } from "../types.js" */
 /** @import { Ruler } from "./ruler.js" */
 
-import { letters, overlap } from "../pane/address.js";
+import { cellAt, letters, overlap } from "../pane/address.js";
 import { el } from "../pane/dom.js";
 import { keyOf } from "./tiles.js";
 
@@ -14,8 +14,13 @@ const COLUMNS_OVERFLOWED = 12;
 const SIDES = { t: "top", l: "left", b: "bottom", r: "right" };
 
 export class Painter {
-  /** Positions are from the first row and column drawn, since browsers lose precision millions of pixels down.
-   * @param {Ruler} rows @param {Ruler} columns @param {number[]} rowLines @param {number[]} columnLines @param {string} sheet
+  /**
+   * Positions are from the first row and column drawn, since browsers lose precision millions of pixels down.
+   * @param {Ruler} rows
+   * @param {Ruler} columns
+   * @param {number[]} rowLines
+   * @param {number[]} columnLines
+   * @param {string} sheet
    */
   constructor(rows, columns, rowLines, columnLines, sheet) {
     this.rows = rows;
@@ -29,7 +34,11 @@ export class Painter {
     this.y = rows.start(top);
   }
 
-  /** @param {string} classes @param {Omit<Area, "sheet">} area @param {(Node | string | undefined)[]} children */
+  /**
+   * @param {string} classes
+   * @param {Omit<Area, "sheet">} area
+   * @param {(Node | string | undefined)[]} children
+   */
   box(classes, { top, left, bottom, right }, ...children) {
     const box = el("div", { class: classes }, ...children);
     const [x, y] = [this.columns.start(left), this.rows.start(top)];
@@ -41,7 +50,9 @@ export class Painter {
   lines() {
     return [
       ...this.rowLines.map((row) => this.box("row-line", { ...this.area, top: row, bottom: row })),
-      ...this.columnLines.map((column) => this.box("column-line", { ...this.area, left: column, right: column })),
+      ...this.columnLines.map((column) =>
+        this.box("column-line", { ...this.area, left: column, right: column }),
+      ),
     ];
   }
 
@@ -54,7 +65,11 @@ export class Painter {
         this.box(classes(top <= row && row <= bottom), { ...this.area, top: row, bottom: row }, String(row)),
       ),
       columns: this.columnLines.map((column) =>
-        this.box(classes(left <= column && column <= right), { ...this.area, left: column, right: column }, letters(column)),
+        this.box(
+          classes(left <= column && column <= right),
+          { ...this.area, left: column, right: column },
+          letters(column),
+        ),
       ),
     };
   }
@@ -62,20 +77,33 @@ export class Painter {
   /** @param {Area | null} area @returns {area is Area} Whether it is not all in hidden rows or columns. */
   #shows(area) {
     const { rows, columns } = this;
-    return !!area && rows.start(area.top) < rows.end(area.bottom) && columns.start(area.left) < columns.end(area.right);
+    return (
+      !!area &&
+      rows.start(area.top) < rows.end(area.bottom) &&
+      columns.start(area.left) < columns.end(area.right)
+    );
   }
 
-  /** Fills apart from text, so that text can run on over a filled neighbour.
-   * @param {Map<number, DrawnCell>} cells @param {Area[]} marked
+  /**
+   * Fills apart from text, so that text can run on over a filled neighbour.
+   * @param {Map<number, DrawnCell>} cells
+   * @param {Area[]} marked
    */
   cells(cells, marked) {
     const near = { ...this.area, left: Math.max(1, this.area.left - COLUMNS_OVERFLOWED) };
     const shown = [...cells.values()].filter((cell) => this.#shows(overlap(areaOf(cell, near.sheet), near)));
-    const isMarked = (/** @type {DrawnCell} */ cell) => marked.some((area) => overlap(area, areaOf(cell, near.sheet)));
+    const isMarked = (/** @type {DrawnCell} */ cell) =>
+      marked.some((area) => overlap(area, areaOf(cell, near.sheet)));
     // A header in white would vanish on a pale highlight.
-    const colour = (/** @type {DrawnCell} */ cell) => (cell.style.color && !isMarked(cell) ? cell.style.color : "");
-    const backs = shown.filter(({ style, ends }) => style.fill || style.borders || ends).map((cell) => this.#back(cell));
-    return { backs, texts: shown.filter((cell) => cell.text).map((cell) => this.#text(cell, cells, colour(cell))) };
+    const colour = (/** @type {DrawnCell} */ cell) =>
+      cell.style.color && !isMarked(cell) ? cell.style.color : "";
+    const backs = shown
+      .filter(({ style, ends }) => style.fill || style.borders || ends)
+      .map((cell) => this.#back(cell));
+    return {
+      backs,
+      texts: shown.filter((cell) => cell.text).map((cell) => this.#text(cell, cells, colour(cell))),
+    };
   }
 
   /** @param {DrawnCell} cell */
@@ -103,19 +131,26 @@ export class Painter {
     const content = el("span", {}, cell.text, cell.mark && el("sup", {}, cell.mark));
     const text = this.box(classes.filter(Boolean).join(" "), area, content);
     if (colour) text.style.color = `#${colour}`;
-    if (style.indent) content.style[side === "right" ? "marginRight" : "marginLeft"] = `${style.indent * PIXELS_AN_INDENT}px`;
+    if (style.indent)
+      content.style[side === "right" ? "marginRight" : "marginLeft"] = `${style.indent * PIXELS_AN_INDENT}px`;
     return text;
   }
 
-  /** What shows of cited areas, each with the merge that its last cell begins.
-   * @param {Area[]} areas @param {Map<number, DrawnCell>} cells
+  /**
+   * What shows of cited areas, and of the merges that begin in them.
+   * @param {Area[]} areas
+   * @param {Map<number, DrawnCell>} cells
    */
   shownOf(areas, cells) {
-    return areas.flatMap((area) => {
-      const [bottom, right] = cells.get(keyOf(area.bottom, area.right))?.ends ?? [area.bottom, area.right];
-      const shown = bottom >= this.area.top && overlap({ ...area, bottom, right }, this.area);
-      return shown && this.#shows(shown) ? [shown] : [];
-    });
+    const merges = [...cells.values()]
+      .filter((cell) => cell.ends)
+      .map((cell) => areaOf(cell, this.area.sheet));
+    const top = Math.min(this.area.top, ...merges.map((merge) => merge.top));
+    const near = areas.filter((area) => area.bottom >= top && area.top <= this.area.bottom);
+    const begun = merges.filter(({ sheet, top, left }) =>
+      near.some((area) => overlap(area, cellAt(sheet, top, left))),
+    );
+    return [...near, ...begun].map((area) => overlap(area, this.area)).filter((area) => this.#shows(area));
   }
 }
 

@@ -33,7 +33,11 @@ export class Ruler {
   /** The lines that show between two pixels. @param {number} from @param {number} to */
   between(from, to) {
     const lines = [];
-    for (let offset = Math.max(from, 0); offset < Math.min(to, this.length); offset = this.end(this.at(offset))) {
+    for (
+      let offset = Math.max(from, 0);
+      offset < Math.min(to, this.length);
+      offset = this.end(this.at(offset))
+    ) {
       lines.push(this.at(offset));
     }
     return lines;

@@ -69,7 +69,10 @@ export class Tiles {
       const area = a1({ sheet: this.sheet, top, left, bottom, right });
       /** @type {{styles: Style[], cells: (Omit<DrawnCell, "style"> & {style: number})[]}} */
       const { styles, cells } = await this.fetchAbout("cells", { sheet: this.sheet, area });
-      this.#tiles.set(key, cells.map((cell) => ({ ...cell, style: styles[cell.style] })));
+      this.#tiles.set(
+        key,
+        cells.map((cell) => ({ ...cell, style: styles[cell.style] })),
+      );
       const [oldest] = this.#tiles.keys();
       if (this.#tiles.size > TILES_KEPT) this.#tiles.delete(oldest);
     } catch (error) {

@@ -1,0 +1,1 @@
+from serving import scripted  # noqa: F401
