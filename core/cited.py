@@ -6,7 +6,7 @@ from typing import Any
 
 from .errors import InputError, PlanError
 from .figures import Conventions, as_number
-from .model import ReplyError
+from .model import ReplyError, load_prompt
 from .plan import Labels, Plan, Quote, Select
 from .question import Candidate, Question, Verdict
 from .scrutiny import require_known_constants, scrutinise, terms_of
@@ -75,6 +75,11 @@ def checked_plan(written: str, question: Question, home: str) -> Plan:
     except InputError as error:
         raise PlanError(str(error)) from error
     return plan
+
+
+def reply_form() -> str:
+    """The part of a prompt that asks for what `plan_in` reads."""
+    return load_prompt(__file__, "reply_form")
 
 
 def plan_in(reply: Any, question: Question, home: str) -> Plan | None:

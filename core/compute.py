@@ -8,15 +8,25 @@ from dataclasses import replace
 import numpy as np
 
 from .address import Cell
-from .conditions import related
+from .conditions import SAME_FIGURE, related
 from .errors import PlanError
 from .plan import Operator, Reduction
 from .series import NOWHERE, Look, Series
 from .strip import Floats, label_of
 
+
+def _sum(numbers: Floats) -> float:
+    """As in Excel, figures that cancel out give zero and not the dust of binary fractions."""
+    try:
+        total = math.fsum(numbers.tolist())
+    except OverflowError as error:
+        raise PlanError("That sum is too large for a cell.") from error
+    return 0.0 if abs(total) <= SAME_FIGURE * np.abs(numbers).max() else total
+
+
 _REDUCERS: dict[str, Callable[[Floats], float]] = {
-    "sum": lambda numbers: math.fsum(numbers.tolist()),
-    "mean": lambda numbers: math.fsum(numbers.tolist()) / len(numbers),
+    "sum": _sum,
+    "mean": lambda numbers: _sum(numbers) / len(numbers),
     "median": lambda numbers: float(np.sort(numbers)[[(len(numbers) - 1) // 2, len(numbers) // 2]].mean()),
 }
 

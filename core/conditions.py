@@ -24,13 +24,13 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
 _TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {"contains": operator.contains, "starts": str.startswith}
 _UNIX_EPOCH = date(1970, 1, 1).toordinal()
 # Excel compares 15 digits, so that 0.1 + 0.2 equals 0.3.
-_SAME_FIGURE = 1e-14
+SAME_FIGURE = 1e-14
 
 
 def related(left: Floats, relation: str, right: Floats | float) -> Mask:
     """Where two figures stand in `relation`. An absent figure stands in none but "!="."""
     gap = np.asarray(left - right)
-    gap[np.abs(gap) <= _SAME_FIGURE * np.abs(left)] = 0
+    gap[np.abs(gap) <= SAME_FIGURE * np.abs(left)] = 0
     passed: Mask = RELATIONS[relation](gap, 0)
     return passed
 

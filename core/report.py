@@ -7,6 +7,7 @@ import numpy as np
 from .ambiguity import refuse_guesses
 from .answer import Reading
 from .citations import cited_keys, context_keys, references
+from .errors import PlanError
 from .execute import Executor
 from .formula import formula_of
 from .notes import notes_on
@@ -53,13 +54,16 @@ def _bars(plan: Plan, executor: Executor) -> list[dict[str, Any]]:
         return []
     rivals = executor.items(inner.of if isinstance(inner, Rank) else inner, every_total=True)
     rivals = rivals.take(~np.isnan(rivals.numbers))
-    if rivals.dated or len(rivals) < 2 or (field is None and rivals.names is None):
+    if rivals.dated or len(rivals) < 2:
         return []
     ascending = isinstance(inner, Rank) and not inner.largest
     rivals = rivals.take(np.argsort(rivals.numbers if ascending else -rivals.numbers, kind="stable")[:BARS])
     bars = []
     for i, text in enumerate(texts_of(rivals, executor)):
-        name = executor.label_of(rivals, i, field)
+        try:
+            name = executor.label_of(rivals, i, field)
+        except PlanError:  # Bars without names would say nothing.
+            return []
         cell = rivals.places[i] != NOWHERE and str(unpack(executor.workbook, rivals.places[i]))
         source = (cell or None) if isinstance(name, str) else str(name)
         bars.append(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ...core.cited import plan_in, verdict_on
+from ...core.cited import plan_in, reply_form, verdict_on
 from ...core.model import ReplyError, json_in, load_prompt
 from ...core.plan import Plan
 from ...core.question import Question, Verdict
@@ -133,6 +133,7 @@ class _Walk:
         prompt = load_prompt(
             __file__,
             "check",
+            reply_form=reply_form(),
             question=self.scope.asked,
             evidence="\n".join(filter(None, [self.evidence(trails), self.scope.long_tables()])),
             stage=load_prompt(__file__, f"check_{stage}"),

@@ -90,9 +90,8 @@ def skeleton(entry: Entry, question: str) -> str:
 def _lines(entry: Entry, asked: frozenset[str], depth: int, last_leaves: dict[int, str]) -> Iterator[str]:
     """A line for each branch. Leaves are listed again only where they differ from the last at that depth."""
     children = entry.children or ()
-    leaves = ", ".join(_name(child) for child in children if child.children is None)
-    typed = ", ".join(f"{_name(child)}: {_type(child.value)}" for child in children if child.children is None)
-    shown = "" if not leaves else " {same}" if leaves == last_leaves.get(depth) else f" {{{typed}}}"
+    leaves = ", ".join(f"{_name(each)}: {_type(each.value)}" for each in children if each.children is None)
+    shown = "" if not leaves else " {same}" if leaves == last_leaves.get(depth) else f" {{{leaves}}}"
     last_leaves[depth] = leaves
     yield (
         " " * depth + (_name(entry) if depth else f"tree (of {literal(entry.key, _KEY_CHARACTERS)})") + shown

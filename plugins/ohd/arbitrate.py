@@ -7,7 +7,7 @@ text keeps its addresses and no value can change on the way.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core.cited import plan_in, question_text, sheets_about, verdict_on
+from ...core.cited import plan_in, question_text, reply_form, sheets_about, verdict_on
 from ...core.model import ReplyError, json_in, load_prompt
 from ...core.question import Question, Verdict
 from ...core.run import Run
@@ -33,7 +33,7 @@ def reason(question: Question, run: Run) -> Verdict:
     if not chosen:
         return verdict_on(None, CONFIDENCE, question)
     context = "\n".join(_under_headings(iter(chosen), numbered=False))
-    prompt = load_prompt(__file__, "answer", context=context, question=asked)
+    prompt = load_prompt(__file__, "answer", reply_form=reply_form(), context=context, question=asked)
     plan = run.ask(prompt, lambda reply: plan_in(json_in(reply), question, home))
     return verdict_on(plan, CONFIDENCE, question)
 

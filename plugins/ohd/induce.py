@@ -80,5 +80,11 @@ class HeaderTree:
         lineage = []
         while header:
             lineage.append(header)
-            header = parents.get(header)
+            header = self._narrower_over(header, above) or parents.get(header)
         return lineage[::-1]
+
+    def _narrower_over(self, header: Area, above: list[Area]) -> Area | None:
+        """Not in the paper: a band such as "percent" under several headers qualifies them, and hides none."""
+        band = self.reach[header]
+        touching = (other for other in above if self.reach[other].bottom + 1 == band.top)
+        return next((other for other in touching if other not in self._over(self._facing(header))), None)

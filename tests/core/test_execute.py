@@ -73,6 +73,10 @@ def test_the_notes_say_what_was_left_out_and_counted():
     assert "typed as text (F2, F3, F6)" in " ".join(run('sum("F2:F8")').notes)
 
 
+def test_figures_that_cancel_out_sum_to_zero():
+    assert run('sum("E2:E4")', changed(E2=0.1, E3=0.2, E4=-0.3)).values == [0]
+
+
 def test_a_tie_gives_every_winner():
     reading = run('labels(top("E2:E8"))', changed(E2=610))
     assert reading.values == ["A-1", "A-6"]

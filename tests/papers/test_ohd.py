@@ -31,6 +31,12 @@ def test_the_semantic_predicate_makes_siblings_of_headers_that_only_overlap():
     assert paths["A6"][1] == ["Grants", "Year", "Details in 2007"]
 
 
+def test_a_unit_band_under_the_headers_does_not_hide_them():
+    rows = [[None, "Women", "Men"], [None, "percent"], ["Walks", 12, 9]]
+    paths, _ = built(sheet_of(rows, ["B2:C2"]), roles(["B1:C2"], ["A3"], ["B3:C3"]))
+    assert (paths["B3"], paths["C3"]) == ((["percent", "Walks"], ["Women"]), (["percent", "Walks"], ["Men"]))
+
+
 def test_both_trees_are_induced_from_spans_merged_or_not_and_from_sections():
     rows = [
         [None, None, "2023", None, "2024"],
