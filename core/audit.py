@@ -21,6 +21,8 @@ LEAST_COVERAGE = 0.8
 LEAST_INTEGRITY = 0.6
 MOST_AFFECTED = 0.2  # the share of a sheet's values that one kind of fault may touch
 
+# Sheets often do repeat a caption ("Grade" after each subject), so this says less than twin rows do.
+_WEIGHT_OF_TWIN_COLUMNS = 0.25
 _CELLS_SAMPLED = 6_000  # of each table, and of the sheet
 _CELLS_LISTED = 20
 _CELLS_NAMED = 4
@@ -164,13 +166,7 @@ class _Sample:
             len(broken),
             "The headers of {} are not in line with them. Check each path.",
         )
-        same = self._sharing_paths()
-        yield (
-            "same-path",
-            same,
-            len(same),
-            "{} have the same headers as other values. Add the level that tells them apart.",
-        )
+        yield self._sharing_paths()
         bare = self._without_header()
         yield "no-header", bare, len(bare), "{} lack a header. Find the labels above them or to their left."
         yield self._labels_among_figures()
@@ -207,11 +203,14 @@ class _Sample:
                 below = area
         return True
 
-    def _sharing_paths(self) -> list[Cell]:
+    def _sharing_paths(self) -> Finding:
         """Records may be alike. The rows of any other table, and all columns, must differ in name."""
         rows = _repeated(self.row_paths) if self.table.kind != "records" else set()
         columns = _repeated(self.column_paths) if self.table.kind != "sideways" else set()
-        return [leaf.cell for leaf in self.leaves if leaf.cell.row in rows or leaf.cell.column in columns]
+        cells = [leaf.cell for leaf in self.leaves if leaf.cell.row in rows or leaf.cell.column in columns]
+        touched = sum(1 if cell.row in rows else _WEIGHT_OF_TWIN_COLUMNS for cell in cells)
+        message = "{} have the same headers as other values. Add the level that tells them apart."
+        return "same-path", cells, touched, message
 
     def _without_header(self) -> list[Cell]:
         table = self.table

@@ -14,8 +14,8 @@ from .tree import Axis, Table, Tree
 
 _NIL = frozenset({"", "-", "–", "—", "--"})  # marks that add nothing, where ".." hides a figure
 _NOT_SUMMED = re.compile(
-    r"%|\b(?:per|percent\w*|average|avg|mean|median|rates?|ratios?|index|price|margin|share|growth|change|"
-    r"balance|errors?|interval|distinct|unique|min|max|yield|factor|coefficient)\b|[率均]|单价|余额",
+    r"%|\b(?:per|percent\w*|average|avg|mean|median|rates?|ratios?|index|margin|share|growth|change|"
+    r"difference|confidence|errors?|interval|distinct|unique|min|max|yield|factor|coefficient)\b|[率均]|单价",
     re.IGNORECASE,
 )
 _COARSE_ROUNDING = 0.003  # the share of a total that rounding to tens or thousands may explain
@@ -241,7 +241,7 @@ def _is_of_rates(total: StatedSum) -> bool:
     unit = table.rows.units.get(cell.row) or table.columns.units.get(cell.column) or table.unit
     if unit == "%" or "%" in table.sheet.text(cell.row, cell.column):
         return True
-    return bool(path and _NOT_SUMMED.search(path[-1].label))
+    return any(_NOT_SUMMED.search(header.label) for header in path[-2:])
 
 
 def _left_out(total: StatedSum, stated: float, others: list[StatedSum]) -> list[int]:

@@ -44,7 +44,10 @@ class Total:
 
 
 class Doubt(NamedTuple):
-    """Something that a builder had to guess. `share` is the part of the table's values it may have wrong."""
+    """Something that a builder had to guess. `share` is the part of the table's values it may have wrong.
+
+    A "{}" in `reason` stands for the cells.
+    """
 
     cells: tuple[Cell, ...]
     reason: str

@@ -109,7 +109,11 @@ def opens_form(grid: Grid, rows: list[Row], at: int, *, surely: bool = False) ->
     after = rows[at + 1 : at + 1 + LOOKAHEAD]
     if all(is_prompt(grid.text(row, pair.label)) or _has_colon_cell(grid, row, pair) for pair in pairs):
         return True
-    if surely or len(filled) < len(pairs):
+    if (
+        surely
+        or len(filled) < len(pairs)
+        or any(_hangs_into_header(grid, row, pair, after) for pair in pairs)
+    ):
         return False
     if len(pairs) == 1 and after and _stands_apart(grid, row, after[0]):
         return True
@@ -123,6 +127,11 @@ def opens_form(grid: Grid, rows: list[Row], at: int, *, surely: bool = False) ->
         return False
     is_marked = all(grid.look(row, p.label) not in (UNMARKED, grid.look(row, p.value)) for p in pairs)
     return is_marked or _has_mixed_values(grid, pairs, after)
+
+
+def _hangs_into_header(grid: Grid, row: Row, pair: Pair, after: list[Row]) -> bool:
+    """Whether a value is merged down among the cells of the next row, which has no label."""
+    return bool(after) and pair.value in after[0].held and after[0].left > pair.label
 
 
 def _stands_apart(grid: Grid, row: Row, below: Row) -> bool:
@@ -285,7 +294,9 @@ def form_tables(grid: Grid, rows: list[Row]) -> Iterator[Table]:
             if (found := _field_remarks(grid, row, pairs))
         }
         axis = Axis(tuple(paths), paths, (label,), units=units)
-        yield Table(grid.sheet, axis, Axis((value,)), "form", footnotes=remarks)
+        sides = (grid.header(row.number, row.first) for row, pairs, _ in fields if row.first < pairs[0].label)
+        notes = tuple(side for side in sides if len(side.label) > _LONGEST_SIDE_TITLE)
+        yield Table(grid.sheet, axis, Axis((value,)), "form", notes=notes, footnotes=remarks)
 
 
 def _field_path(grid: Grid, row: Row, pairs: list[Pair], pair: Pair) -> Path:

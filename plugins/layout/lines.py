@@ -26,20 +26,28 @@ def is_heading(grid: Grid, rows: list[Row], at: int) -> bool:
     if wide is None:
         return len(after) > 1 and not all(other.first in row.cells for other in after)
     following = rows[at + wide]
+    if _ends_in_unit(grid, row, following):
+        return True
     is_apart = wide > 1 or grid.gap(row, following) > 0
     if opens_form(grid, rows, at + wide) and not following.held:
         return is_apart and bool(following.cells.keys() - row.cells.keys())
     if FIGURE in following.cells.values():
         return False
     is_spanning = any(grid.reach(row, column) > column for column in list(row.cells)[1:])
-    if len(row.cells) == 2 and is_unit(grid.text(row, row.last)) and not is_spanning:
-        return len(following.cells) > 2 and (row.first not in following.cells or row.last > row.first + 3)
     if not is_apart and not is_spanning and _is_full_header(grid, following, row):
         return True
     widest = max(len(other.cells) for other in after[wide - 1 :]) if is_apart else len(following.cells)
     if widest <= len(row.cells) + 1 or (row.first > following.first and (is_spanning or not is_apart)):
         return False
     return is_apart or (not following.held and not is_spanning and row.last == following.last)
+
+
+def _ends_in_unit(grid: Grid, row: Row, following: Row) -> bool:
+    """Whether a line is a subtitle with the table's unit at its far right."""
+    if len(row.cells) != 2 or FIGURE in following.cells.values() or grid.reach(row, row.last) > row.last:
+        return False
+    is_far = row.last > row.first + 3 or (row.first not in following.cells and len(following.cells) > 2)
+    return is_far and is_unit(grid.text(row, row.last)) and not is_unit(grid.text(row, row.first))
 
 
 def _is_full_header(grid: Grid, row: Row, above: Row) -> bool:

@@ -64,7 +64,8 @@ def entries_of(grid: Grid, body: list[Row], stub: Stub, lines: list[int]) -> lis
         if role is Role.RECORD:
             entries.append(_record(grid, row, stub, carried))
             continue
-        labels = tuple(grid.header(row.number, column) for column in row.cells)
+        spanning = (column for column in row.cells if column == row.first or grid.reach(row, column) > column)
+        labels = tuple(grid.header(row.number, column) for column in spanning)
         level = (row.first, grid.indent(row, row.first))
         entries.append(
             Entry(row, role, labels, labels, level, grid.look(row, row.first)[0], claim_of(labels[0].label))
@@ -119,17 +120,13 @@ def _role(grid: Grid, row: Row, stub: Stub, lines: list[int]) -> Role:
 
 def _is_annotated_section(grid: Grid, row: Row, stub: Stub, lines: list[int]) -> bool:
     """A section's label with one remark beside it, such as the unit of its figures."""
-    if (
-        len(row.cells) != 2
-        or row.first not in stub.keys
-        or row.last in stub.keys
-        or row.cells[row.last] is not TEXT
-    ):
+    is_pair = len(row.cells) == 2 and row.first in stub.keys and row.last not in stub.keys
+    if not is_pair or row.cells[row.last] is not TEXT:
         return False
-    is_wide = row.last == lines[0] < lines[-1] <= grid.reach(row, row.last)
-    return (is_wide and is_unit(grid.text(row, row.last))) or (
-        len(lines) > _MANY_COLUMNS and len(grid.text(row, row.last)) > 10
-    )
+    remark = grid.text(row, row.last)
+    if row.last == lines[0] < lines[-1] <= grid.reach(row, row.last):
+        return is_unit(remark)
+    return len(lines) > _MANY_COLUMNS and " " in remark
 
 
 def _labels(grid: Grid, row: Row, stub: Stub, own: list[int], carried: dict[int, Header]) -> Path:

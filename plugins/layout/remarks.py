@@ -37,7 +37,7 @@ def with_remarks(grid: Grid, found: Sequence[tuple[Block, Table]]) -> Iterator[T
         yield replace(
             table,
             titles=titles or _defined_name(grid, table),
-            notes=_headers(grid, [*preamble, *block.below]),
+            notes=table.notes + _headers(grid, [*preamble, *block.below]),
             footnotes={**table.footnotes, **_qualified(grid, block, table, titles, closing | notes[block])},
             unit=unit or _closing_unit(grid, block),
         )

@@ -81,6 +81,12 @@ def _is_index(grid: Grid, records: list[Row], column: int, kind: Kind) -> bool:
     return kind is not FIGURE or grid.counts_up((row.number, column) for row in filled[:5])
 
 
+def _is_serial(grid: Grid, records: list[Row], column: int) -> bool:
+    """Whether a column's numbers rise down the rows, as places and account codes do and an id need not."""
+    figures = list(filter(None, (grid.figure(row.number, column) for row in records)))
+    return sum(a <= b for a, b in pairwise(figures)) >= 0.7 * (len(figures) - 1)
+
+
 def _is_merged_down(records: list[Row], column: int) -> bool:
     return any(column in row.held for row in records)
 
@@ -123,6 +129,8 @@ def _needs_more(
     filled = [row for row in records if column in row.cells]
     if len(keys) >= _MOST_KEYS or kinds[column] is FIGURE:
         return False
+    if _is_indented(grid, records, keys[-1]) and len(filled) > 0.8 * len(records):
+        return False
     if kinds[column] is RANGE and not is_period(grid.text(filled[-1], column)):
         return False
     is_spanned = any(c < column <= grid.reach(row, c) for row in header for c in row.cells if c > keys[-1])
@@ -132,7 +140,7 @@ def _needs_more(
         return False
     named = keys[1:] if kinds[keys[0]] is FIGURE else keys  # a serial number tells nothing
     if not named:
-        return kinds[column] is TEXT
+        return kinds[column] is TEXT and (len(keys) > 1 or _is_serial(grid, records, keys[0]))
     value = grid.sheet.value
     if len({value(row.number, column) for row in filled}) == 1:
         return False

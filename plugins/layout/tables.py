@@ -11,7 +11,6 @@ from .columns import column_paths
 from .endings import repeats_header
 from .forms import form_tables
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Kind, Row, usual_kind, usual_kinds
-from .guess import guess_nesting
 from .halves import halves
 from .outline import Entry, Role, entries_of, nest, nested_rows
 from .row_totals import row_totals
@@ -21,6 +20,7 @@ from .words import is_identifier, is_period
 
 TableKind = Literal["records", "sideways", "crosstab", "form"]
 _ROWS_SAMPLED = 200
+_MOST_SECTION_CAPTIONS = 3
 _MOST_GUESSED = 300  # rows; a longer list with no formatting is taken to be flat
 
 
@@ -85,10 +85,12 @@ def _table(grid: Grid, draft: Draft) -> Table | None:
     is_sideways = bool(stub.keys) and _is_sideways(draft)
     doubts: tuple[Doubt, ...] = ()
     if not is_sideways and draft.needs_guess(grid):
+        from .guess import guess_nesting  # most sheets have formatting, and need not load the models
+
         doubts = guess_nesting(grid, nested_rows(entries), figures)
     else:
         nest(entries)
-    paths = column_paths(grid, header, stub.keys, draft.lines)
+    paths = _with_section_captions(grid, entries, column_paths(grid, header, stub.keys, draft.lines))
     amounts = [
         column for column in figures if column not in paths or not is_identifier(paths[column][-1].label)
     ]
@@ -104,6 +106,17 @@ def _table(grid: Grid, draft: Draft) -> Table | None:
     )
     kind = "sideways" if is_sideways else _kind(draft, paths)
     return Table(grid.sheet, rows, columns, kind, _side_titles(grid, draft), doubts=doubts)
+
+
+def _with_section_captions(grid: Grid, entries: list[Entry], paths: dict[int, Path]) -> dict[int, Path]:
+    """A section row's remark over a column that has no header serves as one."""
+    found = dict(paths)
+    for entry in entries:
+        if entry.role is Role.SECTION and len(entry.labels) < len(entry.row.cells):
+            column = entry.row.last
+            if column not in paths and len(found.get(column, ())) < _MOST_SECTION_CAPTIONS:
+                found[column] = (*found.get(column, ()), grid.header(entry.row.number, column))
+    return found
 
 
 def _side_titles(grid: Grid, draft: Draft) -> Path:
@@ -146,9 +159,10 @@ def _is_banner(grid: Grid, row: Row, lines: list[int]) -> bool:
 def _kind(draft: Draft, paths: dict[int, Path]) -> TableKind:
     if not draft.stub.keys:
         return "form" if len(draft.entries) == 1 else "records"
-    if any(draft.kinds[column] in (TEXT, DATE) for column in draft.lines):
-        return "records"
+    texts = sum(draft.kinds[column] in (TEXT, DATE) for column in draft.lines)
     is_outlined = any(entry.parent or entry.banners for entry in draft.entries)
+    if texts and not (is_outlined and texts == 1 and len(draft.lines) > 5):  # comments beside a report
+        return "records"
     periods = sum(is_period(paths[column][-1].label) for column in draft.lines if column in paths)
     if (
         len(draft.header) != 1
