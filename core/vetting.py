@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from .address import Area, Cell
 from .errors import InputError, PlanError, PluginError
 from .model import Reply
-from .plan import Plan, Quote, Select, walk
+from .plan import Options, Plan, Quote, Select, walk
 from .question import Candidate, Question, Verdict
 from .scrutiny import require_known_constants
 from .sheet import Sheet, Workbook
 from .syntax import format_plan, parse_plan
-from .tree import Axis, Header, Table, Tree
+from .tree import Axis, Header, Table, Total, Tree
 from .values import folded
 
 T = TypeVar("T")
@@ -92,9 +92,11 @@ def _vetted_candidate(candidate: Candidate, shared: tuple[str, ...], question: Q
 def _areas_in(plan: Plan) -> Iterator[Area]:
     for step in walk(plan):
         if isinstance(step, Select):
-            yield from step.areas
+            yield from _each(step.areas, Area, "a selection's areas")
         elif isinstance(step, Quote):
-            yield step.cell.area
+            yield require_type(step.cell, Cell, "a quote's cell").area
+        elif isinstance(step, Options):
+            yield from (name.area for name, _ in step.options if isinstance(name, Cell))
 
 
 def _require_in_workbook(area: Area, workbook: Workbook) -> None:
@@ -133,7 +135,11 @@ def _require_axis(axis: Axis, noun: str, last: int, last_key: int) -> None:
     ends = lines[:2] if isinstance(lines, range) else lines
     if not all(isinstance(line, Integral) for line in ends) or any(a >= b for a, b in pairwise(ends)):
         raise Breach(f"gave a table whose {noun}s are not whole numbers in ascending order.")
-    for line in (lines[0], lines[-1], *axis.totals):
+    parts = (require_type(total, Total, "a total").parts for total in axis.totals.values())
+    summed = (
+        line for each in parts for line in ([*each[:1], *each[-1:]] if isinstance(each, range) else each)
+    )
+    for line in (lines[0], lines[-1], *axis.totals, *summed):
         if not 1 <= line <= last:
             raise Breach(f"gave a table with {noun} {line}, and the sheet has {noun}s 1 to {last}.")
     for key in axis.keys:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from os.path import abspath, realpath
+from os.path import abspath, isfile, islink, realpath
 from pathlib import Path
 
 from ...core.errors import InputError
@@ -34,7 +34,7 @@ class Library:
         allowed = {path for folder in self.folders if (path := self._allowed(folder / file))}
         if not allowed:
             raise InputError(f"{file} is outside the folders that may be read: {self.listed}.")
-        found = sorted(path for path in allowed if path.is_file())
+        found = sorted(path for path in allowed if isfile(path))
         if not found:
             raise InputError(f"There is no file {file} in {self.listed}.")
         if found[1:]:
@@ -53,5 +53,5 @@ class Library:
             return None
         real = Path(realpath(written))
         # At a loop of links `realpath` gives up, and what it then returns may still go through a link.
-        is_real = not any(part.is_symlink() for part in (real, *real.parents))
+        is_real = not any(map(islink, (real, *real.parents)))
         return real if is_real and any(map(real.is_relative_to, self.folders)) else None

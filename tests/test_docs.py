@@ -1,0 +1,68 @@
+"""The docs cannot fall behind the hooks or the public API."""
+
+import inspect
+import re
+import subprocess
+import sys
+
+import pytest
+from pages import ROOT, hook_example, page
+
+import cellcite
+from cellcite.addin.evaluation.tables import COLUMNS
+from cellcite.core import hookspecs
+
+HOOKS = [name for name, function in vars(hookspecs).items() if hasattr(function, "cellcite_spec")]
+MODULES = [cellcite, cellcite.plan, cellcite.testing]
+
+
+def test_there_is_a_hook_for_each_kind_and_no_other():
+    assert sorted(HOOKS) == sorted(f"register_{kind}" for kind in hookspecs.KINDS)
+
+
+@pytest.mark.parametrize("hook", HOOKS)
+def test_a_hook_is_documented_with_its_signature_and_an_example(hook):
+    spec = getattr(hookspecs, hook)
+    assert f"\n### {hook}({', '.join(inspect.signature(spec).parameters)})\n" in page("hooks")
+    assert re.search(r"`\(.+?\) -> .+?`", spec.__doc__)[0] in page("hooks")
+    assert f"def {hook}(" in hook_example(hook)
+
+
+@pytest.mark.parametrize("hook", HOOKS)
+def test_a_hook_has_a_test_of_its_example(hook):
+    tests = (ROOT / "tests" / "plugins" / "test_hooks.py").read_text(encoding="utf-8")
+    assert re.search(rf'^def test_{hook}_\w+\(.*\):\n    .*hook_example\("{hook}"\)', tests, re.MULTILINE)
+
+
+@pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__)
+def test_every_public_name_exists_and_is_documented(module):
+    text = page("hooks")
+    assert all(getattr(module, name) is not None for name in module.__all__)
+    assert [name for name in module.__all__ if not re.search(rf"`@?(cellcite\.)?{name}`", text)] == []
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    program = "import sys, cellcite; cellcite.hookimpl; sys.exit('numpy' in sys.modules)"
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_every_figure_of_an_evaluation_is_documented():
+    assert [column.key for column in COLUMNS if f"`{column.key}`" not in page("evaluating")] == []
+
+
+def test_the_architecture_guide_names_real_files():
+    paths = re.findall(r"`((?:core|plugins|addin)/[\w/.]*)`", page("architecture"))
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "docs").glob("*.md")), ids=lambda path: path.name)
+def test_links_between_pages_lead_somewhere(path):
+    for target, anchor in re.findall(
+        r"\]\((?!\w+:)([\w./-]*)(?:#([\w-]+))?\)", path.read_text(encoding="utf-8")
+    ):
+        linked = path.parent / target if target else path
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
