@@ -16,6 +16,7 @@ from ..book import load_plugins, read_workbook
 from ..config import load_profiles
 from ..server.options import Options, new_token
 from ..server.running import DEFAULT_PORT, Running, announced
+from ..setup.installing import installed_port
 from .options import add_model_options, settings_from
 
 _LOOPBACK = "127.0.0.1"
@@ -99,8 +100,8 @@ def _certificate(args: argparse.Namespace) -> tuple[tuple[Path, Path] | None, st
 
 
 def _listener(args: argparse.Namespace) -> socket.socket:
-    """Excel knows only the default port. A browser can be sent to any, so a busy port need not stop it."""
-    port = DEFAULT_PORT if args.port is None else args.port
+    """Excel knows one port, from `install`. A browser can be sent to any, so a busy port need not stop it."""
+    port = installed_port() if args.port is None else args.port
     if not 0 <= port <= _LAST_PORT:
         raise InputError(f"--port must be from 0 to {_LAST_PORT}.")
     try:

@@ -76,6 +76,8 @@ export interface Choices {
 export interface Plugin {
   name: string;
   description: string;
+  /** Empty for what is built in. */
+  package?: string;
 }
 
 export interface Session {

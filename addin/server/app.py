@@ -48,14 +48,14 @@ def create_app(options: Options) -> Flask:
 
 
 def _add_pages(app: Flask, options: Options) -> None:
-    def page(name: str, policy: str) -> Response:
+    def page(name: str, policy: str = _VIEW_POLICY) -> Response:
         token = "" if options.team else escape(options.token)
         text = (PANE / name).read_text(encoding="utf-8").replace("{{ token }}", token)
         return Response(text, headers={"Content-Security-Policy": policy, "Cache-Control": "no-store"})
 
     @app.get("/")
     def browser_view() -> Response:
-        return page("view.html", _VIEW_POLICY)
+        return page("view.html")
 
     @app.get("/pane.html")
     def task_pane() -> Response:
@@ -78,6 +78,7 @@ def _add_pages(app: Flask, options: Options) -> None:
 
 
 def _with_safe_headers(reply: Response) -> Response:
+    reply.headers.setdefault("Content-Security-Policy", _VIEW_POLICY)
     reply.headers["X-Content-Type-Options"] = "nosniff"
     reply.headers["Referrer-Policy"] = "same-origin"
     if request.path.startswith("/api/"):

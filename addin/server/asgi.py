@@ -60,7 +60,7 @@ def application(options: Options) -> Application:
 def worker() -> Application:
     """What each of several workers runs. They start afresh, so their options come in the environment."""
     given = json.loads(os.environ.pop(_HANDOVER))
-    settings = {
+    settings: dict[str, Any] = {
         name: tuple(value) if type(value) is list else value for name, value in given["settings"].items()
     }
     rebuilt = {

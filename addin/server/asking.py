@@ -123,7 +123,10 @@ def _offer(desk: Desk) -> Json:
 
     def plugins(kind: Kind) -> list[Json]:
         entries = sorted(desk.registry.entries(kind), key=lambda entry: (entry.name != "auto", entry.name))
-        return [{"name": entry.name, "description": entry.description} for entry in entries]
+        return [
+            {"name": entry.name, "description": entry.description, "package": entry.plugin.package}
+            for entry in entries
+        ]
 
     models = [{"name": each.name, "leaves_machine": each.leaves_machine} for each in options.profiles]
     current = [each.name for each in options.profiles if each.apply(settings) == settings]

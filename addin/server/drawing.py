@@ -14,7 +14,7 @@ _COLUMNS_MEASURED = 100
 _USUAL_WIDTH = 10.0  # in characters, as are the next two
 _WIDEST_FITTED = 36.0
 _TEXT_SHOWN = 2_000
-_MOST_LINES = 4
+_MOST_LINES = 6
 
 
 def layout_of(sheet: Sheet) -> Json:
@@ -36,7 +36,8 @@ def layout_of(sheet: Sheet) -> Json:
 
 def _overflows(sheet: Sheet, row: int, column: int) -> bool:
     """Whether a cell's text may run on into the next, as it does in Excel."""
-    return isinstance(sheet.value(row, column), str) and sheet.value(row, column + 1) is None
+    is_free = sheet.value(row, column + 1) is None and not sheet.merge_at(row, column + 1)
+    return is_free and isinstance(sheet.value(row, column), str)
 
 
 def _widths(sheet: Sheet, places: list[tuple[int, int]]) -> dict[int, float]:

@@ -108,7 +108,9 @@ def from_snapshot(snapshot: object) -> Sheet:
         hidden_columns=frozenset(given.hidden_columns),
         row_levels=given.row_levels,
         column_levels=given.column_levels,
-        named_areas=[NamedArea(**dict(each, area=_area(each.area, name))) for each in given.named_areas],
+        named_areas=[
+            NamedArea(**vars(each) | {"area": _area(each.area, name)}) for each in given.named_areas
+        ],
         written_in=given.written_in,
     )
     marks = {_area(reference, name).first[1:]: mark for reference, mark in given.marks.items()}

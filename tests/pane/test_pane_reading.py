@@ -122,6 +122,9 @@ def test_ask_spills_the_answer_and_its_sources_and_batches_its_calls(formulas):
     assert (unsure["error"], unsure["message"][:9]) == ("#N/A", "Not sure.")
     assert empty == {"error": "#VALUE!", "message": "The question is empty."}
     assert len(sent) == 1
+    formulas.evaluate("fake.sheet('Q1 sales').hiddenRows.add(3)")
+    [[total, _, note]] = formulas.evaluate("fake.call('sum of B2:B4', 'Q1 sales!A1:C4')")
+    assert (total, "hidden" in note) == (45, True)
     assert formulas.evaluate("fake.highlights('Q1 sales')") == {}
 
 

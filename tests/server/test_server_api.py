@@ -134,9 +134,8 @@ def test_past_the_limit_of_questions_for_a_model_those_without_one_go_on():
 
 def test_an_installed_plugin_is_offered_and_answers(scripted):
     api = Api()
-    assert {"name": "scripted", "description": "Takes the question for a plan"} in api.get("session").json[
-        "reasoners"
-    ]
+    offered = {each["name"]: each["package"] for each in api.get("session").json["reasoners"]}
+    assert (offered["scripted"], offered["local"]) == ("scripted-reasoner", "")
     assert api.post("ask", sheets=[snapshot()], question='"B4"', reasoner="scripted").json["values"] == [5]
 
 

@@ -127,14 +127,15 @@ async function snapshotFor({ address, values }) {
 }
 
 /**
- * The values down the first column, and the sources beside the first.
+ * The values down the first column, and the sources and any notes beside the first.
  * @param {Answer} answer
  * @param {boolean} hasAddress
  */
-function spilled({ values, cells, verified }, hasAddress) {
+function spilled({ values, cells, notes, verified }, hasAddress) {
   const listed = cells.slice(0, SOURCES_LISTED).map((cell) => (hasAddress ? cell : a1(parse(cell))));
   const more =
     cells.length > listed.length ? `, and ${(cells.length - listed.length).toLocaleString("en")} more` : "";
   const sources = verified ? listed.join(", ") + more : "Unverified";
-  return values.map((value, index) => [value ?? "", index ? "" : sources]);
+  const beside = notes.length ? [sources, notes.join(" ")] : [sources];
+  return values.map((value, index) => [value ?? "", ...beside.map((text) => (index ? "" : text))]);
 }

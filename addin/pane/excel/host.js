@@ -23,6 +23,8 @@ export class ExcelHost {
   #changes = /** @type {Record<string, number>} */ ({});
   /** `#edits` of each source's sheets when they were read. @type {WeakMap<Source, [string, number][]>} */
   #editsAtReading = new WeakMap();
+  /** Since the last event or question. @type {Map<string, string>} */
+  #fingerprints = new Map();
 
   /** @param {Backend} backend @param {Session} session */
   constructor(backend, session) {
@@ -37,6 +39,7 @@ export class ExcelHost {
     const noting = (...counts) => {
       return async (/** @type {{worksheetId: string}} */ { worksheetId: id }) => {
         this.#sheets.noteEvent(id);
+        this.#fingerprints = new Map();
         for (const count of counts) count[id] = (count[id] ?? 0) + 1;
         if (counts.length) this.events.dispatchEvent(new Event("edit"));
       };
@@ -59,6 +62,7 @@ export class ExcelHost {
 
   /** @param {Scope | Place} where @param {Work} work */
   source(where, work) {
+    this.#fingerprints = new Map();
     return inExcel(async (context) => {
       const { fields, sheets } = await placeOf(context, where);
       /** @type {Source} */
@@ -78,11 +82,21 @@ export class ExcelHost {
     return this.#editsAtReading.get(source)?.some(([id, count]) => (this.#edits[id] ?? 0) !== count) ?? false;
   }
 
+  /** Answers about one list watch the same cells, which are read once for them all. @param {Answer} answer */
+  async fingerprint({ watch = [], plan }) {
+    const mindsHiding = Boolean(plan?.includes("visible("));
+    const [known, key] = [this.#fingerprints, JSON.stringify([watch, mindsHiding])];
+    const fingerprint = known.get(key) ?? (await this.#readWatched(watch, mindsHiding));
+    known.set(key, fingerprint);
+    return fingerprint;
+  }
+
   /**
    * An area too large to read after every edit counts as changed whenever its sheet is.
-   * @param {Answer} answer
+   * @param {string[]} watch
+   * @param {boolean} mindsHiding
    */
-  fingerprint({ watch = [], plan }) {
+  #readWatched(watch, mindsHiding) {
     return inExcel(async (context) => {
       const sheets = context.workbook.worksheets.load("items/id,items/name");
       await context.sync();
@@ -96,7 +110,7 @@ export class ExcelHost {
       const found = [];
       for (const { area, sheet, range } of watched) {
         found.push(range ? this.#usersValues(range) : sheet && (this.#changes[sheet.id] ?? 0));
-        if (sheet && plan?.includes("visible(")) found.push((await readExtent(sheet, area)).hidden_rows);
+        if (sheet && mindsHiding) found.push((await readExtent(sheet, area)).hidden_rows);
       }
       return JSON.stringify(found);
     });

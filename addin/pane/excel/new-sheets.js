@@ -68,6 +68,9 @@ export function addAnswerRow(row, own) {
     await context.sync();
     const index = used.rowIndex + used.rowCount;
     const cells = sheet.getRangeByIndexes(index, 0, 1, own.columns.length);
+    // Setting a link also sets the cell's text, so it comes first.
+    const linked = sheet.getRangeByIndexes(index, own.columns.indexOf("Sources"), 1, 1);
+    if (row.link) linked.hyperlink = { documentReference: row.link };
     const format = row.number_format === "@" ? "General" : row.number_format;
     cells.numberFormat = [["General", "General", format, "General", "General", own.time_format]];
     const [question, answer, reading, sources] = [row.question, row.answer, row.reading, row.sources].map(
@@ -77,13 +80,6 @@ export function addAnswerRow(row, own) {
     cells.format.wrapText = true;
     cells.format.verticalAlignment = Excel.VerticalAlignment.top;
     cells.format.horizontalAlignment = Excel.HorizontalAlignment.left;
-    if (row.link) {
-      const column = own.columns.indexOf("Sources");
-      sheet.getRangeByIndexes(index, column, 1, 1).hyperlink = {
-        documentReference: row.link,
-        textToDisplay: sources,
-      };
-    }
     await context.sync();
     return `Added to ${sheet.name}, row ${index + 1}.`;
   });

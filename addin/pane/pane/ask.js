@@ -100,6 +100,7 @@ export class AskPanel {
    */
   async #request(route, fields, place, replaced) {
     const { pane } = this;
+    this.#suggesting.abort(); // On a large sheet they would keep the question waiting.
     const where = place ?? /** @type {Scope} */ (this.#scope.value);
     const done = await pane.feedback.during("question", (work) => pane.about(route, where, fields, work));
     if (!done) return;

@@ -30,25 +30,27 @@ export function card(entry, panel) {
 function answered(entry, panel) {
   const { answer } = entry;
   const { pane } = panel;
-  const length =
-    answer.text.length > LONGEST_PHRASE ? "long" : answer.text.length > LONGEST_FIGURE ? "phrase" : "";
+  // Where the chart shows every item with its figure, spelling them out above it would only repeat it.
+  const isCharted = answer.chart.length > 2 && answer.chart.length === answer.values.length;
+  const [headline, reading] = isCharted ? [answer.reading, ""] : [answer.text, answer.reading];
+  const length = headline.length > LONGEST_PHRASE ? "long" : headline.length > LONGEST_FIGURE ? "phrase" : "";
   const home = entry.place.sheet;
   return [
     el(
       "div",
       { class: "headline" },
-      el("p", { class: `figure ${length}`, dir: "auto" }, answer.text),
+      el("p", { class: `figure ${length}`, dir: "auto" }, headline),
       iconButton("copy", "Copy with source", () => copy(withSource(answer), pane)),
     ),
     !answer.verified && el("p", {}, el("span", { class: "tag warn" }, "Unverified")),
-    answer.reading && el("p", { class: "reading", dir: "auto" }, answer.reading),
+    reading && el("p", { class: "reading", dir: "auto" }, reading),
     answer.chart.length > 0 && chart(answer, pane),
     notes(answer.notes.filter((note) => note !== REMEMBERED)),
     el(
       "dl",
       { class: "facts" },
       ...fact("Sources", answer.cells.length > 0 && chips(answer.cells, "source", pane, home)),
-      ...fact("Headers", answer.context.length > 0 && chips(answer.context, "context", pane, home)),
+      ...fact("Context", answer.context.length > 0 && chips(answer.context, "context", pane, home)),
       ...fact("Formula", answer.formula && formula(answer.formula, pane)),
     ),
     answer.verified && actions(entry, pane),

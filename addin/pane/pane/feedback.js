@@ -76,6 +76,7 @@ export class Feedback {
   warn(text) {
     const dismiss = iconButton("close", "Dismiss", () => fill(this.#notice));
     fill(this.#notice, el("div", { class: "notice" }, icon("warning"), el("p", {}, ...prose(text)), dismiss));
+    this.#notice.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {string} text */

@@ -75,7 +75,10 @@ export class SettingsPanel {
       el("option", { value: name }, name === NO_MODEL ? "No model" : name),
     );
     const select = el("select", { id: `choice-${key}`, "aria-describedby": help.id }, ...options);
-    const describe = () => fill(help, ...prose(offered[select.selectedIndex]?.description ?? ""));
+    const describe = () => {
+      const { description = "", package: origin = "" } = offered[select.selectedIndex] ?? {};
+      fill(help, ...prose(description), origin && ` (from the plugin ${origin})`);
+    };
     select.value = choices(this.pane.session)[key];
     select.addEventListener("change", () => {
       choose(key, select.value);

@@ -141,7 +141,7 @@ export class Book {
   }
 
   #drawBar() {
-    const cell = this.#grid.activeCell();
+    const cell = this.#grid.activeCell;
     const [address, content] = [a1(this.selection), cell?.formula ?? cell?.text ?? ""];
     // Each change is read aloud, so there is none when nothing has changed.
     if (this.#address.textContent !== address) fill(this.#address, address);

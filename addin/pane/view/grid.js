@@ -5,12 +5,11 @@
 
 import { cellAt, LAST_COLUMN, LAST_ROW, overlap } from "../pane/address.js";
 import { el, fill } from "../pane/dom.js";
-import { areaOf, Painter } from "./painter.js";
+import { areaOf, LINE_HEIGHT, Painter } from "./painter.js";
 import { Ruler } from "./ruler.js";
 
 // In pixels. view.css has the same sizes for the heads.
 const ROW_HEIGHT = 24;
-const LINE_HEIGHT = 16;
 const CHARACTER_WIDTH = 7;
 const CELL_PADDING = 10;
 const HEAD_WIDTH = 56;
@@ -26,6 +25,8 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
 
 export class Grid {
   selection = cellAt("", 1, 1);
+  /** What is shown where the selection began. @type {DrawnCell | undefined} */
+  activeCell;
   /** Where the selection began, and where it has been stretched to. */
   #anchor = this.selection;
   #reach = this.selection;
@@ -131,11 +132,6 @@ export class Grid {
     this.#draw();
   }
 
-  /** What is shown where the selection began. */
-  activeCell() {
-    return [...this.#cells.values()].find((cell) => overlap(areaOf(cell, this.#anchor.sheet), this.#anchor));
-  }
-
   /** What is in view, in the sheet's own pixels. A very long sheet moves further than its scroll bar. */
   #view() {
     const { scrollLeft, scrollTop, scrollHeight, clientWidth, clientHeight } = this.element;
@@ -201,7 +197,7 @@ export class Grid {
       painter.shownOf(areas, this.#cells),
     );
     const { backs, texts } = painter.cells(this.#cells, [...sources, ...context]);
-    const active = this.activeCell();
+    const active = this.#findActive(painter.area);
     const isOneCell =
       active && this.#anchor.top === this.#reach.top && this.#anchor.left === this.#reach.left;
     const selected = overlap(isOneCell ? areaOf(active, this.selection.sheet) : this.selection, painter.area);
@@ -222,6 +218,13 @@ export class Grid {
     fill(this.#columnHeads, ...heads.columns);
     this.#slide(painter);
     this.onDrawn();
+  }
+
+  /** Out of view the active cell is what it was when last seen. @param {Area} drawn */
+  #findActive(drawn) {
+    const cells = overlap(drawn, this.#anchor) ? [...this.#cells.values()] : [this.activeCell];
+    this.activeCell = cells.find((cell) => cell && overlap(areaOf(cell, drawn.sheet), this.#anchor));
+    return this.activeCell;
   }
 
   /** @param {PointerEvent} event */

@@ -7,8 +7,8 @@ import { cellAt, letters, overlap } from "../pane/address.js";
 import { el } from "../pane/dom.js";
 import { keyOf } from "./tiles.js";
 
+export const LINE_HEIGHT = 16;
 const PIXELS_AN_INDENT = 12;
-const PIXELS_OF_ONE_LINE = 26;
 const COLUMNS_OVERFLOWED = 12;
 /** @type {Record<string, string>} */
 const SIDES = { t: "top", l: "left", b: "bottom", r: "right" };
@@ -97,12 +97,13 @@ export class Painter {
     // A header in white would vanish on a pale highlight.
     const colour = (/** @type {DrawnCell} */ cell) =>
       cell.style.color && !isMarked(cell) ? cell.style.color : "";
+    const merges = shown.filter((cell) => cell.ends).map((cell) => areaOf(cell, ""));
     const backs = shown
       .filter(({ style, ends }) => style.fill || style.borders || ends)
       .map((cell) => this.#back(cell));
     return {
       backs,
-      texts: shown.filter((cell) => cell.text).map((cell) => this.#text(cell, cells, colour(cell))),
+      texts: shown.filter((cell) => cell.text).map((cell) => this.#text(cell, cells, merges, colour(cell))),
     };
   }
 
@@ -114,22 +115,29 @@ export class Painter {
     return back;
   }
 
-  /** @param {DrawnCell} cell @param {Map<number, DrawnCell>} cells @param {string} colour */
-  #text(cell, cells, colour) {
+  /**
+   * @param {DrawnCell} cell
+   * @param {Map<number, DrawnCell>} cells
+   * @param {Area[]} merges
+   * @param {string} colour
+   */
+  #text(cell, cells, merges, colour) {
     const { style, row } = cell;
     const area = areaOf(cell, "");
-    const wraps = this.rows.end(area.bottom) - this.rows.start(row) > PIXELS_OF_ONE_LINE;
+    const lines = Math.floor((this.rows.end(area.bottom) - this.rows.start(row)) / LINE_HEIGHT);
     const isAcross = style.align === "centerContinuous";
     const side = isAcross ? "center" : style.align || cell.side;
     const runsOn = isAcross || (side === "left" && cell.side === "left" && !cell.text.includes("\n"));
     for (let step = 0; runsOn && !cell.ends && step < COLUMNS_OVERFLOWED; step++) {
       const next = cells.get(keyOf(row, area.right + 1));
-      if (next?.text || next?.ends || (isAcross && next?.style.align !== style.align)) break;
+      const isMerged = () => merges.some((merge) => overlap(merge, cellAt("", row, area.right + 1)));
+      if (next?.text || isMerged() || (isAcross && next?.style.align !== style.align)) break;
       area.right++;
     }
-    const classes = ["cell", side, wraps && "wraps", style.bold && "bold", style.italic && "italic"];
+    const classes = ["cell", side, lines > 1 && "wraps", style.bold && "bold", style.italic && "italic"];
     const content = el("span", {}, cell.text, cell.mark && el("sup", {}, cell.mark));
     const text = this.box(classes.filter(Boolean).join(" "), area, content);
+    if (lines > 1) content.style.webkitLineClamp = String(lines);
     if (colour) text.style.color = `#${colour}`;
     if (style.indent)
       content.style[side === "right" ? "marginRight" : "marginLeft"] = `${style.indent * PIXELS_AN_INDENT}px`;
