@@ -11,6 +11,8 @@ from .lines import LONGEST_ITEM, is_footnote, is_heading, is_remark
 from .units import is_unit
 from .words import is_note, mark_of
 
+WIDEST_GAP = 200  # empty rows inside a table
+
 
 @dataclass(eq=False)
 class Block:
@@ -27,27 +29,34 @@ def blocks(grid: Grid, rows: list[Row]) -> tuple[list[Block], list[Row]]:
     """The region's blocks, and its lines of text if it has no block for them to belong to."""
     found: list[Block] = []
     lines: list[Row] = []
-    at = 0
-    while at < len(rows):
-        block = _block_at(grid, rows, at)
-        if block is None:
-            lines.append(rows[at])
-            at += 1
-            continue
-        at += len(block.header) + len(block.body)
-        while lines and block.header and spans_columns(grid, lines[-1], block.header, block.body):
-            block.header.insert(0, lines.pop())
-        if found and not lines:
-            block.header = _with_upper_tiers(grid, found[-1], block)
-        notes = _count_notes(grid, found[-1], lines, block) if found else 0
-        if found:
-            found[-1].below = lines[:notes]
-        block.above, lines = lines[notes:], []
-        found.append(block)
+    for band in grid.bands(rows, WIDEST_GAP):
+        at = 0
+        while at < len(band):
+            if block := _block_at(grid, band, at):
+                at += len(block.header) + len(block.body)
+                _share_lines(grid, found[-1] if found else None, lines, block)
+                found.append(block)
+                lines = []
+            else:
+                lines.append(band[at])
+                at += 1
     if not found:
         return [], lines
     found[-1].below = lines
     return found, []
+
+
+def _share_lines(grid: Grid, before: Block | None, lines: list[Row], block: Block) -> None:
+    """Give the text above a block to its header, to its titles, or to the notes of the block before."""
+    while lines and block.header and spans_columns(grid, lines[-1], block.header, block.body):
+        block.header.insert(0, lines.pop())
+    notes = _count_notes(grid, before, lines, block) if before else 0
+    block.above = lines[notes:]
+    if before:
+        before.below = lines[:notes]
+        is_near = grid.gap(before.body[-1], block.body[0]) <= WIDEST_GAP
+        if is_near and not lines:
+            block.header = _with_upper_tiers(grid, before, block)
 
 
 def _with_upper_tiers(grid: Grid, before: Block, block: Block) -> list[Row]:

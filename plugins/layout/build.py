@@ -3,7 +3,7 @@
 from ...core.run import Run
 from ...core.sheet import Sheet
 from ...core.tree import Axis, Table, Tree
-from .blocks import Block, blocks
+from .blocks import WIDEST_GAP, Block, blocks
 from .closing import with_subtotals
 from .grid import Grid, Row
 from .regions import regions
@@ -20,7 +20,7 @@ def build(sheet: Sheet, run: Run | None = None) -> Tree:
         found += own
         loose += lines
     if not found:
-        return Tree(sheet, (_prose(grid, loose),) if loose else (), "layout")
+        return Tree(sheet, tuple(_prose(grid, lines) for lines in grid.bands(loose, WIDEST_GAP)), "layout")
     _attach(found, loose)
     tables = [(block, table) for block in found for table in tables_of(grid, block)]
     return Tree(sheet, tuple(with_subtotals(list(with_remarks(grid, tables)))), "layout")

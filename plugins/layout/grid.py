@@ -167,6 +167,15 @@ class Grid:
         end = max(skipped[-1] if skipped else above.number, merge.bottom if merge else 0)
         return max(0, below.number - end - 1)
 
+    def bands(self, rows: list[Row], widest_gap: int = 0) -> list[list[Row]]:
+        """The rows in runs, parted wherever more than `widest_gap` empty rows lie between two."""
+        bands = [rows[:1]] if rows else []
+        for above, row in pairwise(rows):
+            if self.gap(above, row) > widest_gap:
+                bands.append([])
+            bands[-1].append(row)
+        return bands
+
     def lines(self, numbers: list[int]) -> Sequence[int]:
         """Row numbers with the rows skipped after them: a `range` if they are unbroken."""
         skipped = [self.skipped[number] for number in numbers if number in self.skipped]

@@ -170,7 +170,8 @@ def spans_columns(grid: Grid, line: Row, header: list[Row], body: list[Row]) -> 
     """Whether a line of text straight above a header is one more tier of it, and no title."""
     stub = min(row.left for row in (*header, *body[:LOOKAHEAD]))
     right = max(grid.reach(row, row.last) for row in header)
-    if grid.gap(line, header[0]) or line.first <= stub or line.first > right:
+    is_subtitle = len(line.cells) == 2 and is_unit(grid.text(line, line.last)) and line.last == right
+    if is_subtitle or grid.gap(line, header[0]) or line.first <= stub or line.first > right:
         return False
     text = grid.text(line, line.first)
     is_merged = grid.reach(line, line.first) > line.first

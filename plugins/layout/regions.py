@@ -11,7 +11,7 @@ _ROWS_SAMPLED = 60
 
 def regions(grid: Grid, rows: list[Row], depth: int = 0) -> Iterator[list[Row]]:
     """The rows of each region in reading order, each cut down to the region's own columns."""
-    bands = _bands(grid, rows)
+    bands = grid.bands(rows)
     masks = [_occupied(grid, band) for band in bands]
     waiting: list[Row] = []
     at = 0
@@ -38,16 +38,6 @@ def _count_apart(above: list[Row], right: int) -> int:
     if all(row.last < right or row.is_lone for row in above):
         return 0
     return next(at for at in range(len(above), 0, -1) if not above[at - 1].is_lone)
-
-
-def _bands(grid: Grid, rows: list[Row]) -> list[list[Row]]:
-    """Runs of rows with no empty row among them."""
-    bands = [rows[:1]]
-    for above, row in pairwise(rows):
-        if grid.gap(above, row):
-            bands.append([])
-        bands[-1].append(row)
-    return bands if rows else []
 
 
 def _occupied(grid: Grid, band: list[Row]) -> int:

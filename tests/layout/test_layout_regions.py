@@ -176,3 +176,8 @@ def test_a_grand_total_under_several_tables_belongs_to_none():
     one = "*{}\n*Rep | *Sales\nAnn | 10\nBob | 21\n*Total | 31\n\n"
     tree = tree_of(one.format("North") + one.format("South") + "*Grand total | 62")
     assert [labels(table.titles) for table in tree.tables] == [["North"], ["South"], []]
+
+
+def test_a_stray_figure_far_below_does_not_stretch_a_table():
+    rows = {1: ["Shop", "Sales"], 2: ["Quay", 140], 3: ["Mill", 310], LAST_ROW: ["Barn", 7]}
+    assert areas(build(Sheet("S", rows))) == ["A1:B3", f"A{LAST_ROW}:B{LAST_ROW}"]
