@@ -90,7 +90,7 @@ def skeleton(entry: Entry, question: str) -> str:
 def _lines(entry: Entry, asked: frozenset[str], depth: int, last_leaves: dict[int, str]) -> Iterator[str]:
     """A line for each branch. Leaves are listed again only where they differ from the last at that depth."""
     children = entry.children or ()
-    leaves = ", ".join(f"{_name(each)}: {_type(each.value)}" for each in children if each.children is None)
+    leaves = ", ".join(f"{_name(each)}: {_told(each)}" for each in children if each.children is None)
     shown = "" if not leaves else " {same}" if leaves == last_leaves.get(depth) else f" {{{leaves}}}"
     last_leaves[depth] = leaves
     yield (
@@ -109,6 +109,11 @@ def _lines(entry: Entry, asked: frozenset[str], depth: int, last_leaves: dict[in
 def _name(entry: Entry) -> str:
     key = literal(entry.key, _KEY_CHARACTERS)
     return (key if key.startswith('"') else f'"{key}"') + (" (total)" if entry.total else "")
+
+
+def _told(leaf: Entry) -> str:
+    """A title is structure, so it is shown. Of a value, only its type is."""
+    return literal(leaf.text, _KEY_CHARACTERS) if leaf.key.startswith("(title)") else _type(leaf.value)
 
 
 def _type(value: object) -> str:
