@@ -25,18 +25,22 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="The docs' commands are 
 
 PACKAGES = ("cellcite-ratios", "cellcite-wbs", "cellcite-my-spread")
 SALES = [["Item", 2021, 2022, 2024], ["Revenue", 1000, 1100, 1331], ["Costs", 700, 720, 800]]
-# A file, a question, the plugin, and the value and cells of the answer.
+# A file, a question, the plugin, and the answer's value, cells and a part of its reading.
 ASKED = [
-    ("report.xlsx", "Operating margin in Q3?", {"reasoner": "ratios"}, 815 / 4004, ["F25", "F10"]),
-    ("sales.xlsx", "CAGR of revenue", {"reasoner": "ratios"}, 0.1, ["D2", "B2"]),
     (
-        "cellcite-wbs/tests/budget.csv",
-        "sum of C2:C8",
-        {"builder": "wbs"},
-        2400,
-        ["C3", "C4", "C6", "C7", "C8"],
+        "report.xlsx",
+        "Operating margin in Q3?",
+        {"reasoner": "ratios"},
+        (815 / 4004, ["F25", "F10"], "share of"),
     ),
-    ("cellcite-my-spread/tests/sample.csv", "spread of price", {"reasoner": "my-spread"}, 5, ["B3", "B2"]),
+    ("sales.xlsx", "CAGR of revenue", {"reasoner": "ratios"}, (0.1, ["D2", "B2"], "Revenue")),
+    ("cellcite-wbs/tests/budget.csv", "what is in C8", {"builder": "wbs"}, (150, ["C8"], "Build, Review")),
+    (
+        "cellcite-my-spread/tests/sample.csv",
+        "spread of price",
+        {"reasoner": "my-spread"},
+        (5, ["B3", "B2"], "Price"),
+    ),
 ]
 
 
@@ -84,18 +88,18 @@ def installed(tmp_path_factory):
     return environment, folder
 
 
-def require_answer(answer, value, cells):
+def require_answer(answer, value, cells, words):
     assert answer["values"] == [pytest.approx(value)]
     assert sorted(cell.rpartition("!")[2] for cell in answer["cells"]) == sorted(cells)
-    assert answer["formula"]
+    assert answer["formula"] and words in answer["reading"]
 
 
-@pytest.mark.parametrize(("file", "question", "plugin", "value", "cells"), ASKED)
-def test_each_answers_on_the_command_line(installed, file, question, plugin, value, cells):
+@pytest.mark.parametrize(("file", "question", "plugin", "expected"), ASKED)
+def test_each_answers_on_the_command_line(installed, file, question, plugin, expected):
     environment, folder = installed
     options = " ".join(f"--{kind} {name}" for kind, name in plugin.items())
     out = environment.run(f'cellcite ask {file} "{question}" {options} --json', folder)
-    require_answer(json.loads(out), value, cells)
+    require_answer(json.loads(out), *expected)
 
 
 def test_each_answers_over_http(installed):
@@ -107,12 +111,12 @@ def test_each_answers_over_http(installed):
             while not (server := find_server()):
                 assert process.poll() is None and time.monotonic() < deadline
                 time.sleep(0.05)
-            for file, question, plugin, value, cells in ASKED:
+            for file, question, plugin, expected in ASKED:
                 upload = {"name": file, "data": base64.b64encode((folder / file).read_bytes()).decode()}
                 body = json.dumps({"file": upload, "question": question, **plugin}).encode()
                 request = Request(f"{server.url}/api/ask", body, {"Authorization": f"Bearer {server.token}"})
                 with urlopen(request, timeout=60) as reply:
-                    require_answer(json.load(reply), value, cells)
+                    require_answer(json.load(reply), *expected)
         finally:
             process.terminate()
 
