@@ -137,9 +137,8 @@ def test_the_server_goes_on(install, costs):
             "/api/ask", json={"file": file, "question": question, "reasoner": reasoner}, headers=headers
         ).json
 
-    assert {"name": "bad", "description": "Does bad"} in client.get("/api/session", headers=headers).json[
-        "reasoners"
-    ]
+    offered = client.get("/api/session", headers=headers).json["reasoners"]
+    assert ("bad", "Does bad") in [(each["name"], each["description"]) for each in offered]
     assert WHO in post("raise")["text"] and WHO in post("hang")["text"]
     assert "acme-broken 1.2" in post("q", "broken")["text"]
     assert post("fine")["cells"] == ["Costs!C2"]
