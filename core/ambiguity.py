@@ -47,8 +47,9 @@ def _refuse_two_ways(strip: Strip, chosen: Mask) -> None:
     if str not in strip.types:
         return
     codes = np.broadcast_to(strip.codes, chosen.shape)[chosen]
-    for code in np.flatnonzero(np.bincount(codes)):
-        if doubt := doubt_about(strip.distinct[code], strip.sheet.conventions):
+    is_used = np.bincount(codes, minlength=len(strip.distinct)) > 0
+    for code in strip.readable:
+        if is_used[code] and (doubt := doubt_about(strip.distinct[code], strip.sheet.conventions)):
             at = np.argmax(strip.codes == code)
             raise PlanError(f"In {strip.sheet.anchor(int(strip.rows[at]), int(strip.columns[at]))}, {doubt}")
 

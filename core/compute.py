@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,8 @@ from .conditions import SAME_FIGURE, related
 from .errors import PlanError
 from .plan import Operator, Reduction
 from .series import NOWHERE, Look, Series
-from .strip import Floats, label_of
+from .strip import Floats, Ints, labels_of
+from .values import Value
 
 
 def _sum(numbers: Floats) -> float:
@@ -51,9 +52,15 @@ def reduced(op: Reduction, items: Series) -> Series:
 def unique(items: Series) -> Series:
     """The first of each value, whatever its case and spacing."""
     values = items.values.tolist()
-    stored = dict(zip(reversed(values), range(len(values) - 1, -1, -1), strict=True))
-    firsts = {label_of(values[i]): i for i in sorted(stored.values(), reverse=True)}
-    return items.take(np.array(sorted(firsts.values()), np.int64))
+    if len(set(values)) < len(values):
+        items = items.take(_firsts(values))
+    return items.take(_firsts(labels_of(items.values.tolist())))
+
+
+def _firsts(keys: Sequence[Value]) -> Ints:
+    """The position at which each key first occurs."""
+    firsts = dict(zip(reversed(keys), range(len(keys) - 1, -1, -1), strict=True))
+    return np.sort(np.fromiter(firsts.values(), np.int64, len(firsts)))
 
 
 def ranked(items: Series, largest: bool, count: int, skip: int) -> Series:

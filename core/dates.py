@@ -69,6 +69,11 @@ def day_order_of(text: str) -> bool | None:
     return None if bool(as_day_first) == bool(as_month_first) else bool(as_day_first)
 
 
+def is_spelled_like_a_date(text: str) -> bool:
+    """Whatever its digits are: "99/99/9999" is."""
+    return _spelling(text) is not None
+
+
 def _spelling(text: str) -> re.Match[str] | None:
     text = text.strip()
     if len(text) > _LONGEST_DATE or not _ENDS_LIKE_A_DATE.search(text):

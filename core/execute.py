@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from . import compute
 from .address import Cell
 from .conditions import RELATIONS, between_fields, passing, related, typed
 from .errors import InputError, PlanError
-from .figures import as_date, as_number, is_missing, read_figure
+from .figures import read_figure
 from .grouping import grouped, paired
 from .pieces import Piece, cut
 from .plan import (
@@ -36,7 +38,7 @@ from .plan import (
 )
 from .series import NOWHERE, Look, Series, pack, pack_cells, unpack
 from .sheet import Workbook
-from .strip import Mask, label_of
+from .strip import Contents, Mask, label_of
 from .tree import Tree
 from .values import ErrorValue, Value
 
@@ -51,6 +53,7 @@ class Executor:
         self._pieces: dict[object, list[Piece]] = {}
         self._passed: dict[object, Mask] = {}
         self._results: dict[object, Series] = {}
+        self._found: dict[Plan, Series] = {}
 
     def tree(self, sheet: str) -> Tree:
         if sheet not in self._trees:
@@ -63,14 +66,17 @@ class Executor:
 
     def evaluate(self, plan: Plan) -> Series:
         """The plan's items that have a value. Raises `PlanError`, with the cause, when there are none."""
-        items = self.items(plan)
-        errors = np.array([isinstance(value, ErrorValue) for value in items.values], np.bool_)
-        found = items.take(~items.missing & ~errors)
-        if not len(found):
-            raise PlanError(self._why_none(items))
-        if (found.cited() == NOWHERE).all() or any((cells == NOWHERE).all() for cells in found.sources or ()):
-            raise PlanError("The plan gives a value that rests on no cell.")
-        return found
+        if plan not in self._found:
+            items = self.items(plan)
+            found = items.filled()
+            if ErrorValue in set(map(type, found.values)):
+                found = found.take(np.array([not isinstance(value, ErrorValue) for value in found.values]))
+            if not len(found):
+                raise PlanError(self._why_none(items))
+            if not found.rests_on_cells():
+                raise PlanError("The plan gives a value that rests on no cell.")
+            self._found[plan] = found
+        return self._found[plan]
 
     def pieces(self, select: Select, *, every_total: bool = True) -> list[Piece]:
         key = (select.areas, every_total)
@@ -171,12 +177,9 @@ class Executor:
         for piece in pieces:
             strip, met = piece.strip, self.met(piece, select)
             number = self.workbook.sheet_names.index(strip.area.sheet)
-            numbers = strip.numbers[met]
-            dated = bool(np.isnan(numbers).all()) and not np.isnan(strip.days[met]).all()
             cells = pack(number, strip.rows[met], strip.columns[met])
             places = pack(number, *piece.places)[met] if strip.borrows else cells
-            figures = strip.days[met] if dated else numbers
-            parts.append(Series(strip.values[met], figures, strip.missing[met], cells, places, dated=dated))
+            parts.append(Series.held(strip, cells, places, met))
         return Series.joined(parts)
 
     def _count_records(self, select: Select) -> Series:
@@ -228,11 +231,15 @@ class Executor:
             raise PlanError("A count or a constant has no label.")
         name, row, column = unpack(self.workbook, items.places[item])
         tree = self.tree(name)
-        table = tree.table_at(row, column)
         if field is not None:
-            row, column = (row, field.index) if field.axis == "column" else (field.index, column)
-            inside = table is not None and table.area.holds(row, column)
-            return table.source(row, column) if table and inside else tree.sheet.anchor(row, column)
+            beside = (row, field.index) if field.axis == "column" else (field.index, column)
+            if tree.sheet.value(*beside) is not None:
+                return Cell(tree.sheet.name, *beside)
+            table = tree.table_at(row, column)
+            return (
+                table.source(*beside) if table and table.area.holds(*beside) else tree.sheet.anchor(*beside)
+            )
+        table = tree.table_at(row, column)
         path = table and (table.column_path(column) if table.kind == "sideways" else table.row_path(row))
         for header in reversed(path or ()):
             if header.cell:
@@ -252,15 +259,13 @@ class Executor:
         return Series.computed([self.name_text(n) for n in names], [NOWHERE] * len(names), sources, "plain")
 
     def _cells(self, cells: list[Cell]) -> Series:
-        sheets = [self.tree(cell.sheet).sheet for cell in cells]
-        values = [sheet.value(*cell[1:]) for sheet, cell in zip(sheets, cells, strict=True)]
-        numbers = [as_number(value, sheet.conventions) for sheet, value in zip(sheets, values, strict=True)]
-        days = [as_date(value, sheet.conventions) for sheet, value in zip(sheets, values, strict=True)]
-        dated = any(days) and all(number is None for number in numbers)
-        figures = np.array([day and day.toordinal() for day in days] if dated else numbers, np.float64)
-        missing = np.array([is_missing(value) for value in values], np.bool_)
-        keys = pack_cells(self.workbook, cells)
-        return Series(np.fromiter(values, object, len(cells)), figures, missing, keys, keys, dated=dated)
+        parts = []
+        for name, run in groupby(cells, attrgetter("sheet")):
+            sheet, own = self.tree(name).sheet, list(run)
+            values = np.fromiter((sheet.value(row, column) for _, row, column in own), object, len(own))
+            keys = pack_cells(self.workbook, own)
+            parts.append(Series.held(Contents(sheet, values), keys, keys, np.ones(len(own), np.bool_)))
+        return Series.joined(parts)
 
     def _quote(self, cell: Cell, text: str) -> Series:
         source = self.single(Select.of(cell))

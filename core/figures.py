@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from .dates import day_order_of, spelled_moments
+from .dates import day_order_of, is_spelled_like_a_date, spelled_moments
 from .values import Value
 
 # Bare "NA" is not here, being Namibia and North America; nor are "x" and "F", which rotas use.
@@ -66,6 +66,7 @@ _GROUPED = re.compile(
     rf"[1-9][0-9]{{0,2}}([.,'’{_SPACES}])(?:[0-9]{{3}}\1)*[0-9]{{3}}|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}"
 )
 _NOT_A_DIGIT = re.compile("[^0-9]")
+_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 @dataclass(frozen=True)
@@ -204,6 +205,25 @@ def as_date(value: Value, conventions: Conventions) -> date | None:
     if isinstance(value, datetime):
         return value.date()
     return value if isinstance(value, date) else None
+
+
+def worth_reading(values: Sequence[Value]) -> list[int]:
+    """The positions of all values but those texts that cannot be a figure, a date or a missing mark.
+
+    That does not depend on which digits a text has, so one look settles a whole column of ids.
+    """
+    shapes = [
+        value.encode(errors="replace").translate(_DIGITS_ALIKE) if isinstance(value, str) else b""
+        for value in values
+    ]
+    promising = {shape for shape in set(shapes) if _may_be_more_than_text(shape.decode())}
+    return [position for position, shape in enumerate(shapes) if shape in promising]
+
+
+def _may_be_more_than_text(text: str) -> bool:
+    if not _HAS_A_DIGIT.search(text):
+        return is_missing(text)
+    return bool(_spelling(text)) or is_spelled_like_a_date(text)
 
 
 def _doubt(text: str, one: str, other: str, unknown: str) -> str:

@@ -1,5 +1,6 @@
 """A selection's areas, cut into strips, less the cells that a table's structure rules out."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -56,6 +57,7 @@ class Piece:
 def cut(areas: Sequence[Area], tree_of: Callable[[str], Tree], *, every_total: bool) -> list[Piece]:
     """With `every_total`, even a total named by itself is left out when its parts are there too."""
     strips: list[tuple[Tree, Area, bool]] = []
+    selected: dict[str, list[Area]] = defaultdict(list)
     cells = 0
     for area in areas:
         tree = tree_of(area.sheet)
@@ -64,7 +66,7 @@ def cut(areas: Sequence[Area], tree_of: Callable[[str], Tree], *, every_total: b
         cells += used.size
         limits.enforce(cells, limits.SHEET_CELLS, "cells in one selection")
         strips += [(tree, strip, area.size > 1) for strip in _strips(used)]
-    selected = [area for _, area, _ in strips]
+        selected[used.sheet].append(used)
     pieces = []
     for tree, area, is_range in dict.fromkeys(strips):
         kept, totals = np.ones(area.size, np.bool_), np.zeros(area.size, np.bool_)
@@ -75,7 +77,7 @@ def cut(areas: Sequence[Area], tree_of: Callable[[str], Tree], *, every_total: b
                     span = slice(start, start + inside.size)
                     if area.size > 1 and tree.table_at(inside.top, inside.left) is table:
                         kept[span] = _on_lines(tree, table, inside, down=area.left == area.right)
-                    totals[span] |= _beside_parts(tree, table, inside, selected)
+                    totals[span] |= _beside_parts(tree, table, inside, selected[area.sheet])
         pieces.append(Piece(tree, strip_of(tree, area), kept & ~totals, totals))
     return pieces
 
@@ -100,19 +102,18 @@ def _on_lines(tree: Tree, table: Table, area: Area, *, down: bool) -> Mask:
 
 
 def _beside_parts(tree: Tree, table: Table, area: Area, selected: list[Area]) -> Mask:
-    """Which cells are totals with a part among the `selected` areas."""
+    """Which cells are totals with a part among the `selected` areas of their sheet."""
     found = np.zeros((len(area.rows), len(area.columns)), np.bool_)
     value = tree.sheet.value
-    others = [other for other in selected if other.sheet == area.sheet]
     for row in _totals_in(table.rows, area.rows):
         parts = _parts(tree, table.rows, row)
         for column in area.columns:
-            spans = [other.rows for other in others if column in other.columns]
+            spans = [other.rows for other in selected if column in other.columns]
             held = (value(part, column) for part in _within(parts, spans))
             found[row - area.top, column - area.left] |= _stand_for(value(row, column), held)
     for column in _totals_in(table.columns, area.columns):
         parts = _parts(tree, table.columns, column)
-        near = [other for other in others if next(_within(parts, [other.columns]), None)]
+        near = [other for other in selected if next(_within(parts, [other.columns]), None)]
         for row in area.rows if near else ():
             spans = [other.columns for other in near if row in other.rows]
             held = (value(row, part) for part in _within(parts, spans))

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from .answer import Plain
 from .display import is_padded_id, shown, unit_of
 from .execute import Executor
-from .figures import doubt_about, is_missing, read_figure, read_moment
+from .figures import doubt_about, is_missing, read_figure, read_moment, worth_reading
 from .plan import Arithmetic, Group, Options, Plan, Size
 from .series import NOWHERE, Series, unpack
 from .sheet import Sheet
@@ -34,20 +34,20 @@ def is_own(items: Series, item: int, executor: Executor) -> bool:
 
 def plain_values(items: Series, executor: Executor) -> list[Plain]:
     """Figures as numbers, dates as ISO text, and a padded id as the text that it shows."""
-    found: list[Plain] = []
+    values = items.values.tolist()
     styled = len(items) <= ITEMS_SPELLED_OUT or _is_id(items, 0, executor)
-    for i, (value, number) in enumerate(zip(items.values.tolist(), items.numbers.tolist(), strict=True)):
+    for i in worth_reading(values):
+        value = values[i]
         if isinstance(value, str) and is_own(items, i, executor):
             conventions = _source(items, i, executor)[0].conventions
             figure = None if doubt_about(value, conventions) else read_figure(value, conventions)
-            value = figure.number if figure else read_moment(value, conventions) or value
+            values[i] = figure.number if figure else read_moment(value, conventions) or value
         elif styled and _is_id(items, i, executor):
             sheet, row, column = _source(items, i, executor)
-            value = sheet.text(row, column)
+            values[i] = sheet.text(row, column)
         elif isinstance(value, float) and items.look != "own":
-            value = float(f"{number:.{_COMPUTED_DIGITS}g}")
-        found.append(_plain(value))
-    return found
+            values[i] = float(f"{items.numbers.item(i):.{_COMPUTED_DIGITS}g}")
+    return [value.strip() if isinstance(value, str) else _plain(value) for value in values]
 
 
 def _is_id(items: Series, item: int, executor: Executor) -> bool:

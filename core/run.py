@@ -74,8 +74,12 @@ class Run:
 
     def step(self, what: str) -> None:
         """Record a step or a fallback in the trace, and stop here if the user cancelled."""
-        self._stop_if_cancelled()
+        self.tell(what)
         self.trace.append(what)
+
+    def tell(self, what: str) -> None:
+        """Say how far a step has come. Unlike `step`, this stays out of the trace."""
+        self._stop_if_cancelled()
         if self.on_step:
             self.on_step(what)
 

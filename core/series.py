@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .address import Cell
 from .sheet import Workbook
-from .strip import Floats, Ints, Mask
+from .strip import Contents, Floats, Ints, Mask
 from .values import Value
 
 # How a value is shown: as its own cell shows it, like that cell, or as a computed kind of figure.
@@ -25,10 +25,8 @@ def pack(sheet_number: int, rows: Ints, columns: Ints) -> Ints:
 
 
 def pack_cells(workbook: Workbook, cells: Sequence[Cell]) -> Ints:
-    keys = [
-        (((workbook.sheet_names.index(cell.sheet) << _COLUMN_BITS) | cell.column) << _ROW_BITS) | cell.row
-        for cell in cells
-    ]
+    numbers = {name: workbook.sheet_names.index(name) for name in {cell.sheet for cell in cells}}
+    keys = [(((numbers[sheet] << _COLUMN_BITS) | column) << _ROW_BITS) | row for sheet, row, column in cells]
     return np.array(keys, np.int64)
 
 
@@ -90,6 +88,14 @@ class Series:
             looks.pop() if len(looks) == 1 else "like" if looks == {"own", "like"} else "plain",
         )
 
+    @classmethod
+    def held(cls, contents: Contents, cells: Ints, places: Ints, chosen: Mask) -> "Series":
+        """What the `chosen` cells hold: figures or, if none has one, dates."""
+        numbers = contents.numbers[chosen]
+        dated = bool(np.isnan(numbers).all()) and not np.isnan(contents.days[chosen]).all()
+        figures = contents.days[chosen] if dated else numbers
+        return cls(contents.values[chosen], figures, contents.missing[chosen], cells, places, dated=dated)
+
     def __len__(self) -> int:
         return len(self.values)
 
@@ -103,8 +109,8 @@ class Series:
             missing=self.missing[at],
             cells=self.cells[at],
             places=self.places[at],
-            sources=None if self.sources is None else [self.sources[i] for i in at],
-            names=None if self.names is None else [self.names[i] for i in at],
+            sources=None if self.sources is None else [self.sources[i] for i in at.tolist()],
+            names=None if self.names is None else [self.names[i] for i in at.tolist()],
         )
 
     def filled(self) -> "Series":
@@ -116,3 +122,11 @@ class Series:
     def cited(self) -> Ints:
         """Every operand of every item, perhaps more than once."""
         return np.concatenate(self.sources) if self.sources else self.cells
+
+    def rests_on_cells(self) -> bool:
+        """Whether there is a cell among the operands; for computed items, among those of each."""
+        is_cell = self.cited() != NOWHERE
+        if not self.sources:
+            return bool(is_cell.any())
+        owners = np.arange(len(self)).repeat([len(cells) for cells in self.sources])
+        return bool(np.bincount(owners[is_cell], minlength=len(self)).all())

@@ -1,17 +1,16 @@
 """A run of cells down one column or along one row, as arrays: what conditions and sums work on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .address import Area
-from .figures import as_date, as_number, is_missing
+from .figures import Conventions, as_date, as_number, is_missing, worth_reading
 from .sheet import Sheet
 from .tree import Tree
-from .values import Value, folded
+from .values import Value, all_folded, folded
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -21,19 +20,12 @@ _PLAIN_NUMBERS = {int, float, type(None)}
 _CELLS_CACHED = 8_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Strip:
-    """The cells of `area`. `rows` and `columns` say where each one's value is really held.
+class Contents:
+    """What some cells of one sheet hold. Each distinct value is read as a figure or a date only once."""
 
-    That differs from its own place under a merge, and where a blank means "as above".
-    """
-
-    sheet: Sheet
-    area: Area
-    rows: Ints
-    columns: Ints
-    values: NDArray[np.object_]
-    borrows: bool  # whether any value is held in another place
+    def __init__(self, sheet: Sheet, values: NDArray[np.object_]) -> None:
+        self.sheet = sheet
+        self.values = values
 
     @cached_property
     def types(self) -> set[type]:
@@ -48,8 +40,13 @@ class Strip:
             if bool in self.types
             else values
         )
-        codes = {key: code for code, key in enumerate(dict.fromkeys(keys))}
-        distinct = [key[0] if isinstance(key, tuple) else key for key in codes]
+        known = list(dict.fromkeys(keys))
+        distinct = (
+            [key[0] if isinstance(key, tuple) else key for key in known] if keys is not values else known
+        )
+        if len(known) == len(keys):
+            return distinct, np.arange(len(keys))
+        codes = {key: code for code, key in enumerate(known)}
         return distinct, np.fromiter(map(codes.__getitem__, keys), np.int64, len(keys))
 
     @property
@@ -65,39 +62,81 @@ class Strip:
     @cached_property
     def labels(self) -> list[str]:
         """`distinct` as folded text."""
-        return [label_of(value) for value in self.distinct]
+        return labels_of(self.distinct)
+
+    @cached_property
+    def readable(self) -> list[int]:
+        """The positions in `distinct` of all values but mere text."""
+        return worth_reading(self.distinct)
 
     @cached_property
     def numbers(self) -> Floats:
         """Each cell's figure, stored as a number or as text; NaN where it has none."""
         if self.types <= _PLAIN_NUMBERS:
             return self.values.astype(np.float64)
-        conventions = self.sheet.conventions
-        return np.array([as_number(value, conventions) for value in self.distinct], np.float64)[self.codes]
+        return self._read(as_number)
 
     @cached_property
     def days(self) -> Floats:
         """Each cell's date, stored as one or as text, as its `toordinal()`; NaN where it has none."""
         if self.types <= _PLAIN_NUMBERS:
             return np.full(len(self.values), np.nan)
-        dates = (as_date(value, self.sheet.conventions) for value in self.distinct)
-        return np.array([day and day.toordinal() for day in dates], np.float64)[self.codes]
+        return self._read(_day_number)
 
     @cached_property
     def missing(self) -> Mask:
         """Which cells are empty or hold a mark such as "n/a"."""
-        return np.isnan(self.numbers) if self.types <= _PLAIN_NUMBERS else self.where(is_missing)
+        if self.types <= _PLAIN_NUMBERS:
+            return np.isnan(self.numbers)
+        return self._read(lambda value, _: is_missing(value)) > 0
 
     def where(self, test: Callable[[Value], bool]) -> Mask:
         """Which cells pass `test`, which is called once for each distinct value."""
         return np.array([test(value) for value in self.distinct], np.bool_)[self.codes]
 
+    def _read(self, read: Callable[[Value, Conventions], float | None]) -> Floats:
+        distinct, conventions = self.distinct, self.sheet.conventions
+        found = np.full(len(distinct), np.nan)
+        found[self.readable] = np.array(
+            [read(distinct[code], conventions) for code in self.readable], np.float64
+        )
+        return found[self.codes]
+
+
+class Strip(Contents):
+    """The cells of `area`. `rows` and `columns` say where each one's value is really held.
+
+    That differs from its own place under a merge, and where a blank means "as above".
+    """
+
+    def __init__(
+        self, sheet: Sheet, area: Area, rows: Ints, columns: Ints, values: NDArray[np.object_], borrows: bool
+    ) -> None:
+        super().__init__(sheet, values)
+        self.area = area
+        self.rows = rows
+        self.columns = columns
+        self.borrows = borrows  # whether any value is held in another place
+
+
+def _day_number(value: Value, conventions: Conventions) -> int | None:
+    day = as_date(value, conventions)
+    return day.toordinal() if day else None
+
 
 def label_of(value: Value) -> str:
     """A value as folded text, in which 2024 and "2024 " are equal."""
+    return folded(_as_text(value))
+
+
+def labels_of(values: list[Value]) -> list[str]:
+    return all_folded([value if isinstance(value, str) else _as_text(value) for value in values])
+
+
+def _as_text(value: Value) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return "" if value is None else folded(str(value))
+    return "" if value is None else str(value)
 
 
 def strip_of(tree: Tree, area: Area) -> Strip:

@@ -21,3 +21,9 @@ Value = str | float | int | bool | date | datetime | time | timedelta | ErrorVal
 def folded(text: str) -> str:
     """The form in which two spellings of a label are equal: no case, no spare spaces, no width."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def all_folded(texts: list[str]) -> list[str]:
+    """Each text folded. It is several times quicker to fold them as one."""
+    parts = folded("\0".join(texts)).split("\0")
+    return [part.strip() for part in parts] if len(parts) == len(texts) else list(map(folded, texts))

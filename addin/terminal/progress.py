@@ -6,6 +6,7 @@ import sys
 import time
 from threading import Event, Lock, Thread
 
+from ...core.progress import listening
 from .text import clipped, width_of
 
 QUIET_SECONDS = 0.6  # A quicker job shows nothing.
@@ -24,12 +25,15 @@ class Progress:
         self._drawn = 0
         self._drawing = Lock()
         self._ended = Event()
+        self._listening = listening(self.step)
 
     def __enter__(self) -> "Progress":
         Thread(target=self._keep_showing, daemon=True).start()
+        self._listening.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._listening.__exit__(None, None, None)
         with self._drawing:
             self._ended.set()
             self._erase()

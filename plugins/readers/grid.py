@@ -7,11 +7,14 @@ from typing import Any, TypeVar
 from ...core import limits
 from ...core.address import LAST_COLUMN, LAST_ROW, Area
 from ...core.errors import LimitError
+from ...core.progress import tell
 from ...core.sheet import Sheet
 from ...core.values import Value
 from .marks import Marked
 
 Row = TypeVar("Row")
+
+CELLS_BETWEEN_REPORTS = 250_000
 
 
 class Grid:
@@ -21,6 +24,7 @@ class Grid:
         self.sheet = sheet
         self.rows: dict[int, list[Any]] = {}
         self._cells = 0
+        self._pause_at = min(CELLS_BETWEEN_REPORTS, limits.SHEET_CELLS)
 
     def reserve(self, cells: int) -> None:
         """Refuse now if this many more cells would be too many."""
@@ -31,8 +35,8 @@ class Grid:
             values.pop()
         if values:
             self._cells += len(values)
-            if row > LAST_ROW or len(values) > LAST_COLUMN or self._cells > limits.SHEET_CELLS:
-                self._refuse()
+            if row > LAST_ROW or len(values) > LAST_COLUMN or self._cells > self._pause_at:
+                self._take_stock(row, len(values))
             self.rows[row] = values
 
     def put(self, row: int, column: int, value: Value | Marked) -> None:
@@ -41,8 +45,8 @@ class Grid:
             values[column - 1] = value
         elif value is not None:
             self._cells += column - len(values)
-            if row > LAST_ROW or column > LAST_COLUMN or self._cells > limits.SHEET_CELLS:
-                self._refuse()
+            if row > LAST_ROW or column > LAST_COLUMN or self._cells > self._pause_at:
+                self._take_stock(row, column)
             values += [None] * (column - 1 - len(values))
             values.append(value)
             self.rows[row] = values
@@ -77,11 +81,16 @@ class Grid:
                 rows[row] = values
         return Sheet(self.sheet, rows, merges=merges, marks=marks, **looks)
 
-    def _refuse(self) -> None:
+    def _take_stock(self, row: int, column: int) -> None:
+        """Refuse a sheet that has passed a limit, or else tell how far the reading has come."""
         self.reserve(0)
-        raise LimitError(
-            f"The sheet {self.sheet!r} goes past the limit of {LAST_ROW:,} rows and {LAST_COLUMN:,} columns."
-        )
+        if row > LAST_ROW or column > LAST_COLUMN:
+            raise LimitError(
+                f"The sheet {self.sheet!r} goes past the limit of "
+                f"{LAST_ROW:,} rows and {LAST_COLUMN:,} columns."
+            )
+        tell(f"Reading sheet {self.sheet}, row {row:,}")
+        self._pause_at = min(self._cells + CELLS_BETWEEN_REPORTS, limits.SHEET_CELLS)
 
 
 def _is_a_merge(area: Area) -> bool:

@@ -8,6 +8,7 @@ so that every row starts `<row r="7"` and every cell `<c r="B7"`.
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
 
 from ...core import limits
 from ...core.address import LAST_ROW, column_letters, column_number
@@ -67,15 +68,19 @@ class SheetXml:
         return self.block_of[number].row(number)
 
     def blocks(self) -> Iterator[Block]:
-        last_row = 0
+        last_row = rows = 0
+        is_counted = False
         for xml in self._cut():
             xml = self._unprefixed(xml)
             if _UNUSUAL_ROW.search(xml) or _UNUSUAL_CELL.search(xml):
+                if len(xml) > BLOCK_BYTES // 2 and not is_counted:
+                    self._count_rows()
+                    is_counted = True
                 xml = _respelled(xml, last_row)
             block = Block(xml)
             if block.numbers:
-                last_row = block.numbers[-1]
-                limits.enforce(last_row, LAST_ROW, f"rows on a sheet of {self._package.name}")
+                last_row, rows = block.numbers[-1], rows + len(block.numbers)
+                self._limit_rows(max(last_row, rows))
                 self.block_of.update(dict.fromkeys(block.numbers, block))
                 yield block
 
@@ -86,6 +91,14 @@ class SheetXml:
             for letters, row in dict(FILLED_CELL.findall(block.xml)).items():
                 height, width = max(height, int(row)), max(width, column_number(letters.decode()))
         return height * width
+
+    def _count_rows(self) -> None:
+        """Respelling is slow, so a long sheet that needs it is first measured against the limit."""
+        for rows in accumulate(xml.count(b"<%brow" % self._prefix) for xml in self._cut()):
+            self._limit_rows(rows)
+
+    def _limit_rows(self, rows: int) -> None:
+        limits.enforce(rows, LAST_ROW, f"rows on a sheet of {self._package.name}")
 
     def _cut(self) -> Iterator[bytes]:
         name = self._package.name
