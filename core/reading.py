@@ -86,6 +86,11 @@ def _listed(names: list[str], joint: str) -> str:
     return joint.join(names)
 
 
+def _ordinal(number: int) -> str:
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
 def _value(value: Scalar) -> str:
     return _short(str(value)) if isinstance(value, str | date) else f"{value:.12g}"
 
@@ -109,21 +114,29 @@ class _Teller:
                 return f"{_REDUCTIONS[op]} of {self.tell(of)}, for each {self.field(by, of.areas[0])}"
             case Options(options):
                 names = [_short(self.executor.name_text(name)) for name, _ in options]
-                return f"{_listed(names, ' / ')} (each as {self.tell(options[0][1])})"
+                return f"Figure of {_listed(names, ' / ')} (each taken like {self.tell(options[0][1])})"
+            case Arithmetic("growth", Constant(1), factor):
+                return f"{self.tell(factor)}, less 1"
             case Arithmetic(operator, left, right):
                 return _ARITHMETIC[operator].format(self.bracketed(left), self.bracketed(right))
             case Size(of):
                 return f"{self.tell(of)}, without its sign"
-            case Rank(of, largest, count, skip):
-                end = "highest" if largest else "lowest"
-                which = f"{count} {end}" if count > 1 else end.capitalize()
-                return f"{which}{f' after the first {skip}' if skip else ''} of {self.inner(of)}"
+            case Rank(Group() as group):
+                by = self.field(group.by, group.of.areas[0])
+                return f"{self.place(plan).capitalize()} {self.grouped(group)}, by {by}"
+            case Rank(of):
+                return f"{self.place(plan).capitalize()} {self.inner(of).removeprefix('the ')}"
             case Keep(of, relation, than):
                 return f"{self.tell(of)}, where that {_TESTS[relation]} {self.bracketed(than)}"
+            case Labels(Rank(Group() as group) as rank, None):
+                by = self.field(group.by, group.of.areas[0])
+                return f"{by[0].upper()}{by[1:]} with the {self.place(rank)} {self.grouped(group)}"
             case Labels(of, field):
                 first = next((each for each in walk(of) if isinstance(each, Select)), None)
                 named = field and first and self.caption(field, first.areas[0])
-                return f"{named or 'Name'} for {self.inner(of)}"
+                if isinstance(of, Rank):
+                    return f"{named or 'The one' + 's' * (of.count > 1)} with {self.inner(of)}"
+                return f"{named or 'Label'} for {self.inner(of)}"
             case Unique(of):
                 return f"Different values of {self.inner(of)}"
             case Join(parts):
@@ -138,11 +151,22 @@ class _Teller:
     def inner(self, plan: Plan) -> str:
         """As `tell`, in the middle of a sentence. The sheet's own labels keep their capitals."""
         told = self.tell(plan)
-        return (
-            f"the {told[0].lower()}{told[1:]}"
-            if isinstance(plan, Aggregate | Group | Rank) and " of " in told
-            else told
+        ours = isinstance(plan, Rank) or told.startswith(
+            tuple(f"{word} of " for word in (*_REDUCTIONS.values(), "Figure"))
         )
+        return f"the {told[0].lower()}{told[1:]}" if ours and not isinstance(plan, Select) else told
+
+    def grouped(self, group: Group) -> str:
+        return f"{_REDUCTIONS[group.op].lower()} of {self.tell(group.of)}"
+
+    @staticmethod
+    def place(rank: Rank) -> str:
+        """Such as "highest", "3 lowest" or "2nd highest"."""
+        end = "highest" if rank.largest else "lowest"
+        if not rank.skip:
+            return f"{rank.count} {end}" if rank.count > 1 else end
+        last = f" to {_ordinal(rank.skip + rank.count)}" if rank.count > 1 else ""
+        return f"{_ordinal(rank.skip + 1)}{last} {end}"
 
     def bracketed(self, plan: Plan) -> str:
         told = self.tell(plan)

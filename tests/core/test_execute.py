@@ -109,7 +109,9 @@ def test_the_context_has_headers_conditions_and_rivals():
         ('"P!D3"', "Works, Rent, Budget"),
         ('sum("P!C2", "P!C3")', "Works, Wages + Rent, Actual"),
         ('sum(where("E2:E8", month(col("B")) == 3))', "Sum of Amount where month of Date is March"),
-        ('labels(top("E2:E8"), col("C"))', "Vendor for the highest of Amount"),
+        ('labels(top("E2:E8"), col("C"))', "Vendor with the highest Amount"),
+        ('top("E2:E8", 1, 1)', "2nd highest Amount"),
+        ('labels(bottom(group(mean, "E2:E8", col("D"))))', "Region with the lowest average of Amount"),
     ],
 )
 def test_the_reading_uses_the_sheets_own_labels(plan, reading):
