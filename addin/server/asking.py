@@ -53,6 +53,9 @@ def asking_routes(desk: Desk) -> Blueprint:
 
         def work(pipeline: Pipeline, run: Run) -> Json:
             answer = pipeline.run(chosen.plan, chosen.question, run=run)
+            # A plan is addresses, and after a row is inserted they are other cells.
+            if chosen.reading not in (None, answer.reading):
+                raise InputError("The sheet has changed since that reading was offered. Ask again.")
             if chosen.remember and answer.status == "answered" and answer.plan:
                 corrections.remember(chosen.question, answer.plan, lambda name: pipeline.tree(name, run))
                 return _described(answer, pipeline, run) | {"remembered": True}

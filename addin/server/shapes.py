@@ -85,6 +85,7 @@ class Batch(About):
 class Choose(About):
     plan: str
     question: str = Field("", max_length=2 * limits.QUESTION_CHARACTERS)
+    reading: str | None = None  # how the plan read when it was offered
     remember: bool = False
 
 

@@ -109,7 +109,8 @@ def from_snapshot(snapshot: object) -> Sheet:
         row_levels=given.row_levels,
         column_levels=given.column_levels,
         named_areas=[
-            NamedArea(**vars(each) | {"area": _area(each.area, name)}) for each in given.named_areas
+            NamedArea(each.name, _area(each.area, name), each.is_table, each.header_rows, each.total_rows)
+            for each in given.named_areas
         ],
         written_in=given.written_in,
     )

@@ -98,6 +98,16 @@ def test_a_chosen_reading_is_remembered_until_it_is_forgotten():
     assert asked()["status"] == "unsure"
 
 
+def test_a_reading_whose_cells_have_moved_is_neither_answered_nor_remembered():
+    api = Api()
+    chosen = {"question": "the usual", "reading": api.run('"C3"')["reading"], "remember": True}
+    assert (
+        "has changed" in api.run('"C3"', snapshot([SALES[0], ["East", 1, 2], *SALES[1:]]), **chosen)["text"]
+    )
+    assert api.get("readings").json["questions"] == []
+    assert api.run('"C3"', **chosen)["values"] == [45]
+
+
 def test_a_conditional_answer_watches_its_whole_list_and_a_lookup_only_its_cells():
     answer = Api().run('sum(where("C2:C9", col("B") == "North"))', snapshot(LEDGER))
     assert (answer["watch"], set(answer["insert"]["reads"])) == (

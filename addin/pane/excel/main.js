@@ -2,7 +2,7 @@
 
 import { Backend } from "../pane/backend.js";
 import { connect, showGate } from "../pane/connect.js";
-import { fill } from "../pane/dom.js";
+import { el, fill } from "../pane/dom.js";
 import { Pane } from "../pane/pane.js";
 import { registerAsk } from "./functions.js";
 import { ExcelHost } from "./host.js";
@@ -40,7 +40,10 @@ async function start() {
   const session = await connect(backend);
   const host = new ExcelHost(backend, session);
   const pane = new Pane(host, backend, session);
-  fill(document.body, pane.element);
+  fill(
+    document.body,
+    el("main", { class: "alone" }, el("h1", { class: "unseen" }, "Cellcite"), pane.element),
+  );
   pane.show("Ask");
   pane.asking.focus();
   await pane.feedback.trying(() => host.listen());

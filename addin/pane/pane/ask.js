@@ -77,9 +77,9 @@ export class AskPanel {
     await this.#request("ask", { question, previous }, place);
   }
 
-  /** @param {Entry} entry @param {Reading} reading */
-  choose(entry, reading) {
-    const fields = { plan: reading.plan, question: entry.answer.question, remember: !this.pane.session.team };
+  /** @param {Entry} entry @param {Reading} chosen */
+  choose(entry, { plan, reading }) {
+    const fields = { plan, reading, question: entry.answer.question, remember: !this.pane.session.team };
     return this.#request("run", fields, entry.place, entry);
   }
 
