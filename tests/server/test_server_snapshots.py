@@ -106,7 +106,7 @@ _VALUE = st.sampled_from(
     [None, "Total", "North", "1,200", "2024", "\ud800", 7, -1.5, 1e15, True, {"error": "#REF!"}]
 )
 _AREA = st.sampled_from(["A1:C1", "A1:A4", "B2:C3", "A1:XFD1048576", "XFD1048576", "Other!A2:B2", "C3:A1"])
-_LINES = st.sampled_from(["1", "2", "3", "4", "5", "3000"])
+_LINES = st.sampled_from(["1", "2", "3", "4", "5", "1048576"])
 _FORMAT = st.sampled_from(["General", "0%", "[h]:mm", "d/m/y", "@", '"', ";;;", "[>", "#,##0,,", ""])
 _PLAUSIBLE = st.fixed_dictionaries(
     {
