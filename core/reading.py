@@ -1,5 +1,6 @@
 """A plan in words: how the question was read."""
 
+from bisect import bisect_left
 from datetime import date
 from itertools import takewhile
 
@@ -29,6 +30,7 @@ from .plan import (
     Unique,
     walk,
 )
+from .tree import Axis
 
 _LABEL_LENGTH = 60
 _NAMED_IN_FULL = 6
@@ -93,6 +95,13 @@ def _ordinal(number: int) -> str:
 
 def _value(value: Scalar) -> str:
     return _short(str(value)) if isinstance(value, str | date) else f"{value:.12g}"
+
+
+def _neighbours(axis: Axis, span: range) -> list[int]:
+    """The lines of data just before and just after a span, unless they are totals."""
+    before, after = bisect_left(axis.lines, span.start) - 1, bisect_left(axis.lines, span.stop)
+    lines = [axis.lines[at] for at in (before, after) if 0 <= at < len(axis.lines)]
+    return [line for line in lines if line not in axis.totals]
 
 
 class _Teller:
@@ -196,15 +205,15 @@ class _Teller:
                 paths_at(table, inside.top, inside.left),
                 paths_at(table, inside.bottom, inside.right),
             )
-            body = table.body
-            whole = (
-                inside.top <= body.top and inside.bottom >= body.bottom - len(table.rows.totals),
-                inside.left <= body.left and inside.right >= body.right - len(table.columns.totals),
+            axes = (
+                (table.rows, inside.rows, table.row_path),
+                (table.columns, inside.columns, table.column_path),
             )
-            for first, last, is_whole in zip(firsts, lasts, whole, strict=True):
-                same = [header.label for header in first if header in last]
-                found += same
-                if first and last and first != last and not is_whole and not same:
+            for first, last, (axis, span, path_of) in zip(firsts, lasts, axes, strict=True):
+                same = [header for header in first if header in last]
+                found += [header.label for header in same]
+                is_part = any(set(same) <= set(path_of(line)) for line in _neighbours(axis, span))
+                if first and last and first != last and is_part:
                     found.append(f"{_short(first[-1].label)} to {_short(last[-1].label)}")
         sheet = [tree.sheet.name] if self.name_sheets else []
         return sheet + ([_short(label) for label in dict.fromkeys(found)] or [area.a1])

@@ -110,6 +110,8 @@ def test_the_context_has_headers_conditions_and_rivals():
         ('sum("P!C2", "P!C3")', "Works, Wages + Rent, Actual"),
         ('sum(where("E2:E8", month(col("B")) == 3))', "Sum of Amount where month of Date is March"),
         ('labels(top("E2:E8"), col("C"))', "Vendor with the highest Amount"),
+        ('sum("P!C2:C3")', "Sum of Works, Actual"),
+        ('sum("E3:E5")', "Sum of A-2 to A-4, Amount"),
         ('top("E2:E8", 1, 1)', "2nd highest Amount"),
         ('labels(bottom(group(mean, "E2:E8", col("D"))))', "Region with the lowest average of Amount"),
     ],
