@@ -12,7 +12,7 @@ from .conditions import SAME_FIGURE, related
 from .errors import PlanError
 from .plan import Operator, Reduction
 from .series import NOWHERE, Look, Series
-from .strip import Floats, Ints, labels_of
+from .strip import Floats, labels_of
 from .values import Value
 
 
@@ -28,6 +28,7 @@ def _sum(numbers: Floats) -> float:
 _REDUCERS: dict[str, Callable[[Floats], float]] = {
     "sum": _sum,
     "mean": lambda numbers: _sum(numbers) / len(numbers),
+    "stdev": lambda numbers: float(numbers.std(ddof=1)),
     "median": lambda numbers: float(np.sort(numbers)[[(len(numbers) - 1) // 2, len(numbers) // 2]].mean()),
 }
 
@@ -45,22 +46,24 @@ def reduced(op: Reduction, items: Series) -> Series:
         return replace(best.take(np.array([0])), sources=[best.cited()])
     if items.dated:
         raise PlanError(f"Dates have no {op}.")
+    if op == "stdev" and len(items) < 2:
+        raise PlanError("A standard deviation needs at least two figures.")
     look: Look = "like" if items.look == "own" else items.look
     return Series.computed([_REDUCERS[op](items.numbers)], items.cells[:1], [items.cited()], look)
 
 
 def unique(items: Series) -> Series:
     """The first of each value, whatever its case and spacing."""
-    values = items.values.tolist()
-    if len(set(values)) < len(values):
-        items = items.take(_firsts(values))
-    return items.take(_firsts(labels_of(items.values.tolist())))
+    items = _firsts(items, items.values.tolist())
+    return _firsts(items, labels_of(items.values.tolist()))
 
 
-def _firsts(keys: Sequence[Value]) -> Ints:
-    """The position at which each key first occurs."""
+def _firsts(items: Series, keys: Sequence[Value]) -> Series:
+    """The first item under each key."""
+    if len(set(keys)) == len(keys):
+        return items
     firsts = dict(zip(reversed(keys), range(len(keys) - 1, -1, -1), strict=True))
-    return np.sort(np.fromiter(firsts.values(), np.int64, len(firsts)))
+    return items.take(np.array(sorted(firsts.values()), np.int64))
 
 
 def ranked(items: Series, largest: bool, count: int, skip: int) -> Series:

@@ -11,7 +11,7 @@ from typing import Literal
 
 from .address import Area, Cell
 
-Reduction = Literal["sum", "count", "distinct", "mean", "median", "min", "max"]
+Reduction = Literal["sum", "count", "distinct", "mean", "median", "stdev", "min", "max"]
 Operator = Literal["add", "difference", "product", "ratio", "share", "growth", "power"]
 Relation = Literal["=", "!=", "<", "<=", ">", ">="]
 Test = Relation | Literal["contains", "lacks", "starts", "shows", "empty", "filled", "error", "visible"]

@@ -40,6 +40,7 @@ _REDUCTIONS = {
     "distinct": "Number of different values",
     "mean": "Average",
     "median": "Median",
+    "stdev": "Sample standard deviation",
     "min": "Lowest",
     "max": "Highest",
 }

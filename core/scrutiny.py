@@ -24,7 +24,7 @@ from .plan import (
 )
 from .question import Question
 from .strip import strip_of
-from .tree import Path, Table
+from .tree import Axis, Path, Table
 from .values import folded
 
 MOST_LINES_USED = 30  # a plan that takes in more of an axis has not picked from it
@@ -161,20 +161,34 @@ class _Use:
 
         rows, columns = self._few(self.rows), self._few(self.columns)
         # A line that the question names only to pick a record by, as in "employee 257", is no rival.
-        if rows and not holds_wanted((r, c) for r in rows for c in table.columns.lines[:MOST_LINES_USED]):
+        names_a_group = self.columns <= set(table.rows.keys[:-1])  # which is no pick among its own rows
+        if (
+            rows
+            and not names_a_group
+            and not holds_wanted((r, c) for r in rows for c in table.columns.lines[:MOST_LINES_USED])
+        ):
             others = (
                 table.row_path(row)
                 for row in table.rows.lines[:MOST_RIVALS]
-                if row not in self.rows and not holds_wanted((row, column) for column in columns)
+                if row not in self.rows
+                and not _sums_up(table.rows, row, self.rows)
+                and not holds_wanted((row, column) for column in columns)
             )
             yield from _passed_over([*map(table.row_path, rows)], others, wanted, explained)
         if columns and of_columns:
             others = (
                 table.column_path(column)
                 for column in table.columns.lines[:MOST_RIVALS]
-                if column not in self.columns and not holds_wanted((row, column) for row in rows)
+                if column not in self.columns
+                and not _sums_up(table.columns, column, self.columns)
+                and not holds_wanted((row, column) for row in rows)
             )
             yield from _passed_over([*map(table.column_path, columns)], others, wanted, explained)
+
+
+def _sums_up(axis: Axis, line: int, taken: set[int]) -> bool:
+    """Whether a line is the total of just the lines taken, as "Year" is of twelve months."""
+    return line in axis.totals and len(taken) > 1 and taken <= axis.covered_by(line)
 
 
 def _passed_over(

@@ -7,7 +7,6 @@ import numpy as np
 from ..address import Area, Cell
 from ..conditions import date_parts
 from ..execute import Executor
-from ..figures import is_missing
 from ..grouping import period_name
 from ..plan import Group, Select
 from ..series import Series
@@ -21,6 +20,7 @@ FUNCTIONS = {
     "count": "COUNT",
     "mean": "AVERAGE",
     "median": "MEDIAN",
+    "stdev": "STDEV",
     "min": "MIN",
     "max": "MAX",
 }
@@ -73,7 +73,7 @@ def _added(terms: list[str]) -> str:
 def _has_typed_dates(strip: Strip) -> bool:
     if str not in strip.types or not np.isnan(strip.numbers).all():
         return False
-    return bool((strip.where(lambda value: isinstance(value, str)) & ~np.isnan(strip.days)).any())
+    return bool((strip.of_type(str) & ~np.isnan(strip.days)).any())
 
 
 def _holds_its_own(strip: Strip) -> bool:
@@ -84,7 +84,8 @@ def _holds_its_own(strip: Strip) -> bool:
 
 def _without_marks(span: Span) -> Span:
     """Less the cells that hold a mark such as "n/a", which Excel would count."""
-    return span.without(span.piece.strip.where(lambda value: value is not None and is_missing(value)))
+    strip = span.piece.strip
+    return span.without(strip.missing & strip.of_type(str))
 
 
 def _count(select: Select, spans: list[Span]) -> str:

@@ -108,6 +108,7 @@ SINGLE = [
     ('mean(where("F2:F8", col("C") == "Oxmere"))', 620, "F2 F4"),
     ('median("E2:E8")', 120.5, None),
     ('median(where("E2:E8", col("D") == "South"))', 62.625, "E3 E6"),
+    ('stdev(where("E2:E4", col("C") == "Oxmere"))', 179.5 / 2**0.5, "E2 E4"),
     ('max("E2:E8")', 610, "E7"),
     ('max("B2:B8")', "2025-07-01", "B7"),
     ('min(where("E2:E8", col("D") == "East"))', 610, "E7"),

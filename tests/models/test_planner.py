@@ -173,3 +173,9 @@ def test_a_follow_up_sees_the_question_and_plan_before_it():
 def test_an_empty_sheet_costs_no_call():
     answer, script = asked("Rent?", "", sheets={"Empty": []})
     assert (answer.status, script.requests) == ("unsure", [])
+
+
+def test_naming_the_total_of_the_rows_that_a_plan_takes_is_no_cause_for_doubt():
+    rows = [["Month", "Staff"], *([month, 5 + n] for n, month in enumerate(MONTHS)), ["Year", 126]]
+    answer, _ = asked("Average over the year?", 'PLAN: mean("B2:B13")', sheets={"Heads": rows})
+    assert answer.values == [10.5]
