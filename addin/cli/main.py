@@ -57,7 +57,7 @@ class Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and give its exit code."""
     if argv is None:
-        _tune_process()
+        tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -78,7 +78,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return code
 
 
-def _tune_process() -> None:
+def tune_process() -> None:
     # Cellcite multiplies no large matrices, and starting a thread for each core costs more than an answer.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and sheets make many objects and little garbage, and on the way out none needs collecting.
