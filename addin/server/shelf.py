@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import gc
 import hashlib
 import marshal
 from collections import OrderedDict
@@ -27,6 +28,7 @@ from .snapshot import from_snapshot
 _BYTES_AN_ITEM = 4_000_000
 _BYTES_A_CELL = 150
 _BYTES_A_FILE_BYTE = 40
+_UNCOLLECTED_SHARE = 0.2
 _MARSHAL_WITHOUT_SHARING = 2  # the last version whose output depends on the content alone
 
 
@@ -75,6 +77,7 @@ class Shelf:
         self._registry = registry
         self._items: OrderedDict[str, Item] = OrderedDict()
         self._cost = 0
+        self._uncollected = 0
         self._lock = Lock()
         self._served: tuple[tuple[int, int], str] | None = None
 
@@ -159,9 +162,18 @@ class Shelf:
             if key not in self._items:
                 self._items[key] = item
                 self._cost += item.cost
-            while self._cost > self._options.cache_bytes and len(self._items) > 1:
-                self._cost -= self._items.popitem(last=False)[1].cost
+            self._make_room()
             return self._items.get(key, item)
+
+    def _make_room(self) -> None:
+        while self._cost > self._options.cache_bytes and len(self._items) > 1:
+            cost = self._items.popitem(last=False)[1].cost
+            self._cost -= cost
+            self._uncollected += cost
+        # A tree and its indexes refer to each other, and Python seldom looks for cycles among old objects.
+        if self._uncollected > _UNCOLLECTED_SHARE * self._options.cache_bytes:
+            self._uncollected = 0
+            gc.collect()
 
 
 def _hash(content: bytes) -> str:

@@ -1,4 +1,3 @@
-import gc
 import json
 import os
 import re
@@ -52,7 +51,6 @@ def test_sheets_that_no_longer_fit_are_let_go(monkeypatch):
     for number in range(30):
         sheet = snapshot([*SALES, ["East", number, 1]])
         assert api.post("ask", sheets=[sheet], question="East in Q1?").json["values"] == [number]
-    gc.collect()
     assert 0 < len(alive) <= 5
 
 
