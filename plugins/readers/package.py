@@ -52,9 +52,12 @@ class Package:
             raise damaged(self.name, f"its part {part} is missing")
         return self._zip.open(self._parts[part.lower()])
 
+    def size(self, part: str) -> int:
+        return self._parts[part.lower()].file_size
+
     def read(self, part: str, limit: int = limits.PART_BYTES) -> bytes:
         with self.open(part) as stream:
-            size = self._parts[part.lower()].file_size
+            size = self.size(part)
             limits.enforce(size, limit, f"bytes in the part {part} of {self.name}")
             # Given a size, zipfile unpacks no more than that even if the stream holds more.
             return stream.read(size)

@@ -1,9 +1,9 @@
 """Excel workbooks: .xlsx, .xlsm and their templates."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,6 +29,7 @@ _COLUMNS = re.compile(rb"<col\s[^<>]*>")
 _MERGE = re.compile(rb"""<mergeCell\s[^<>]*?ref\s*=\s*["']([^"'<>]*)""")
 _CALCULATION_ID_OF_WRITERS = "124519"
 _ON = (b"1", b"true")
+_ROW_STYLES_REMEMBERED = 64
 
 
 def read(path: Path) -> Workbook:
@@ -100,7 +101,9 @@ class _Reader:
         xml, grid = SheetXml(self._package, self._parts[name]), Grid(name)
         has_marks = self._values.fill(grid, xml.blocks())
         merges = _merges(name, xml.tail)
-        styles = LazyRows(xml.block_of, lambda row: _row_styles(xml.row(row), self._styles))
+        # The rows of a list mostly have the same styles, and then share one sequence of them.
+        row_styles = lru_cache(_ROW_STYLES_REMEMBERED)(lambda cells: _row_styles(cells, self._styles))
+        styles = LazyRows(xml.block_of, lambda row: row_styles(tuple(_CELL_STYLE.findall(xml.row(row)))))
         formulas = Formulas(name, xml)
         own = formulas.own_areas()
         missing = formulas.uncalculated(zeros_too=self._has_placeholders())
@@ -162,9 +165,10 @@ class _Reader:
         return found
 
 
-def _row_styles(xml: bytes, styles: Styles) -> list[Style]:
+def _row_styles(cells: Iterable[tuple[bytes, bytes]], styles: Styles) -> list[Style]:
+    """`cells` are the column letters and the style number of each."""
     looks: list[Style] = []
-    for letters, number in _CELL_STYLE.findall(xml):
+    for letters, number in cells:
         if gap := column_number(letters.decode()) - 1 - len(looks):
             if gap < 0:
                 looks[gap] = styles[int(number or 0)]

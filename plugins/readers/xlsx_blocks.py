@@ -11,17 +11,18 @@ from functools import cached_property
 from itertools import accumulate
 
 from ...core import limits
-from ...core.address import LAST_ROW, column_letters, column_number
+from ...core.address import LAST_COLUMN, LAST_ROW, column_letters, column_number
 from .package import Package
 from .source import damaged
 
 BLOCK_BYTES = 1 << 20
+_NEAR_THE_LAST_ROW = 1_000_000
 
 ROW = re.compile(rb'<row r="(\d{1,9})"([^<>]*)>')
 FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"(?![^<>]*/>)')
 _DATA_START = re.compile(rb"<([\w.-]{1,40}:)?sheetData\b[^<>]*>")
 _UNUSUAL_ROW = re.compile(rb'<row(?! r="[1-9])')
-_UNUSUAL_CELL = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9])[\s/>]')
+_UNUSUAL_CELL = re.compile(rb'<c(?! r="(?:[A-Z][A-Z]?+|[A-W][A-Z]{2}|X[A-E][A-Z]|XF[A-D])[1-9])[\s/>]')
 _ROW_OR_CELL = re.compile(rb"<(row|c)(?=[\s/>])([^<>]*)>")
 _ATTRIBUTE = re.compile(rb"""\s([\w:]+)\s*=\s*["']([^"']*)["']""")
 _ADDRESS = re.compile(rb"\$?([A-Za-z]{1,3})\$?(\d+)")
@@ -70,17 +71,18 @@ class SheetXml:
     def blocks(self) -> Iterator[Block]:
         last_row = rows = 0
         is_counted = False
-        for xml in self._cut():
-            xml = self._unprefixed(xml)
+        for written in self._cut():
+            xml = self._unprefixed(written)
             if _UNUSUAL_ROW.search(xml) or _UNUSUAL_CELL.search(xml):
-                if len(xml) > BLOCK_BYTES // 2 and not is_counted:
-                    self._count_rows()
-                    is_counted = True
                 xml = _respelled(xml, last_row)
             block = Block(xml)
             if block.numbers:
                 last_row, rows = block.numbers[-1], rows + len(block.numbers)
                 self._limit_rows(max(last_row, rows))
+                expected = len(block.numbers) * self._package.size(self._part) / len(written)
+                if expected > _NEAR_THE_LAST_ROW and not is_counted:
+                    self._count_rows()
+                    is_counted = True
                 self.block_of.update(dict.fromkeys(block.numbers, block))
                 yield block
 
@@ -93,7 +95,7 @@ class SheetXml:
         return height * width
 
     def _count_rows(self) -> None:
-        """Respelling is slow, so a long sheet that needs it is first measured against the limit."""
+        """Counting is many times quicker than reading, so a sheet that may be too long is counted first."""
         for rows in accumulate(xml.count(b"<%brow" % self._prefix) for xml in self._cut()):
             self._limit_rows(rows)
 
@@ -147,6 +149,7 @@ def _respelled(xml: bytes, row: int) -> bytes:
         else:
             known = _ADDRESS.fullmatch(address)
             column = column_number(known[1].decode()) if known else column + 1
+            limits.enforce(column, LAST_COLUMN, "columns in a row")
             address = b"%b%d" % (column_letters(column).encode(), row)
         rest = b"".join(b' %b="%b"' % pair for pair in sorted(given.items()))
         return b'<%b r="%b"%b%b>' % (tag[1], address, rest, b"/" * tag[2].endswith(b"/"))

@@ -79,7 +79,7 @@ class _Values(dict[Any, Any]):
     def of(self, row: list[Any]) -> list[Any]:
         # Fractions are too many to remember, True equals 1.0 as a key, and an error cannot be one.
         try:
-            return [v if (type(v) is float and v % 1 > 0) or type(v) is bool else self[v] for v in row]
+            return [v if (type(v) is float and v % 1.0 > 0.0) or type(v) is bool else self[v] for v in row]
         except TypeError:
             return [ErrorValue(v.value) if isinstance(v, CellError) else self.of([v])[0] for v in row]
 

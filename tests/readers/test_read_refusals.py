@@ -11,6 +11,7 @@ from packages import MAIN, first_sheet, ods, opened, parts_of, xlsb, xlsx, zippe
 
 from cellcite.core import limits
 from cellcite.core.errors import CellciteError, InputError, LimitError
+from cellcite.core.progress import listening
 
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504)
 SUFFIXES = ["xlsx", "xlsb", "xls", "ods", "csv"]
@@ -121,6 +122,33 @@ def test_too_many_cells_are_refused_before_they_are_laid_out(tmp_path):
     )
     rows = f'<table:table-row table:number-rows-repeated="999999">{cell}</table:table-row>'
     assert "Too many cells" in refusal(ods(tmp_path / "a.ods", rows), LimitError)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("<row/>" * 1_048_577, "rows"),
+        ('<row r="1"/>' * 1_048_577, "rows"),
+        ('<row r="1"><c r="XFE1"><v>1</v></c></row>', "columns"),
+        ("<row>" + "<c/>" * 16_385 + "</row>", "columns"),
+    ],
+    ids=["bare rows", "one row again and again", "an address", "bare cells"],
+)
+def test_rows_and_columns_past_excels_last_are_refused_however_they_are_spelled(tmp_path, rows, cause):
+    assert f"Too many {cause}" in refusal(xlsx(tmp_path / "a.xlsx", rows), LimitError)
+
+
+def test_a_long_read_tells_how_far_it_has_come_and_can_be_stopped(tmp_path):
+    def stop(step):
+        raise CellciteError(step)
+
+    rows = "".join(f'<row r="{n}"><c r="ALL{n}"><v>1</v></c></row>' for n in range(1, 600))
+    path, told = xlsx(tmp_path / "a.xlsx", rows), []
+    with listening(told.append):
+        first_sheet(path)
+    assert told == ["Reading sheet Data, row 251", "Reading sheet Data, row 502"]
+    with listening(stop):
+        assert refusal(path, CellciteError) == told[0]
 
 
 @pytest.mark.parametrize(
