@@ -69,7 +69,7 @@ def passing(strip: Strip, part: DatePart | None, test: Test, operands: tuple[Sca
     if test == "empty":
         return strip.missing
     if test == "error":
-        return strip.where(lambda value: isinstance(value, ErrorValue))
+        return strip.of_type(ErrorValue)
     if test == "visible":
         sheet, area = strip.sheet, strip.area
         hidden = np.isin(area.rows, list(sheet.hidden_rows)) | np.isin(

@@ -4,10 +4,8 @@ A layout is where a sheet's tables lie and what their labels say. Figures may ch
 reading; once a label moves or changes, the reading no longer applies.
 """
 
-import hashlib
 import json
 import os
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, fields, is_dataclass
 from pathlib import Path
@@ -83,6 +81,8 @@ def _path() -> Path:
 
 
 def _store(corrections: list[Correction]) -> None:
+    import tempfile
+
     path = _path()
     text = json.dumps({"format": FORMAT, "readings": [asdict(each) for each in corrections]}, indent=1)
     try:
@@ -107,6 +107,8 @@ def _sheets_in(part: object) -> set[str]:
 
 
 def _fingerprint(tree: Tree) -> str:
+    import hashlib
+
     return hashlib.sha256(repr(list(_layout(tree))).encode()).hexdigest()[:32]
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
+from operator import itemgetter
 
 import numpy as np
 
@@ -46,8 +48,10 @@ def grouped(
         ]
     if not len(at):
         raise PlanError("Nothing in the sheet meets those conditions.")
-    at = at[np.argsort(codes[at], kind="stable")]
-    groups = sorted(np.split(at, np.flatnonzero(np.diff(codes[at])) + 1), key=lambda members: members[0])
+    # numpy sorts short integers by radix, which is several times quicker.
+    at = at[np.argsort(codes[at].astype(np.min_scalar_type(len(known))), kind="stable")]
+    edges = [0, *(np.flatnonzero(np.diff(codes[at])) + 1).tolist(), len(at)]
+    groups = sorted((at[start:stop] for start, stop in pairwise(edges)), key=itemgetter(0))
     labels = list(known)
     names: list[Cell | str] = [
         labels[codes[members[0]]] if by and by.part else unpack(workbook, keys[members[0]])

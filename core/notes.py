@@ -8,10 +8,10 @@ from .address import Cell
 from .check import problem_at
 from .citations import LISTED_ONE_BY_ONE, paths_at
 from .execute import Executor
-from .figures import doubt_about
+from .figures import as_date, as_number, doubt_about
 from .pieces import Piece
-from .plan import Aggregate, Group, Plan, Rank, Select, conditions_of, walk
-from .series import unpack
+from .plan import Aggregate, Arithmetic, Group, Plan, Rank, Select, children, conditions_of, walk
+from .series import NOWHERE, unpack
 from .strip import Ints, Mask
 from .values import ErrorValue
 
@@ -20,7 +20,7 @@ _NOTE_LENGTH = 200
 
 
 def notes_on(plan: Plan, cited: Ints, executor: Executor) -> list[str]:
-    notes: list[str] = []
+    notes = list(_on_pairs(plan, executor))
     for each in walk(plan):
         if isinstance(each, Aggregate | Group | Rank) and isinstance(each.of, Select):
             needs_figures = isinstance(each, Rank) or each.op not in ("count", "distinct")
@@ -51,6 +51,29 @@ def _named(chosen: list[tuple[Piece, Mask]]) -> tuple[int, str]:
     return count, ", ".join(cells[:_NAMED]) + (", …" if count > _NAMED else "")
 
 
+def _on_pairs(plan: Plan, executor: Executor, *, told: bool = False) -> Iterator[str]:
+    """The records that arithmetic, item by item, has no result for. Its outermost step tells of them all."""
+    if isinstance(plan, Arithmetic) and not told:
+        items = executor.items(plan)
+        if len(skipped := np.flatnonzero(items.missing)):
+            cells = [_culprit(items.sources_of(i), executor).a1 for i in skipped[:_NAMED]]
+            named = ", ".join(cells) + (", …" if len(skipped) > _NAMED else "")
+            yield f"Left out {_counted(len(skipped), 'record')} with a value missing or unusable ({named})."
+    for child in children(plan):
+        yield from _on_pairs(child, executor, told=isinstance(plan, Arithmetic))
+
+
+def _culprit(operands: Ints, executor: Executor) -> Cell:
+    """The first operand that is neither a figure nor a date, or else the last, as a zero divisor is."""
+    for key in operands[operands != NOWHERE]:
+        cell = unpack(executor.workbook, key)
+        sheet = executor.tree(cell.sheet).sheet
+        value = sheet.value(cell.row, cell.column)
+        if as_number(value, sheet.conventions) is None and as_date(value, sheet.conventions) is None:
+            break
+    return cell
+
+
 def _on_selection(select: Select, executor: Executor, *, needs_figures: bool) -> Iterator[str]:
     pieces = executor.pieces(select)
     chosen = [(piece, executor.met(piece, select)) for piece in pieces]
@@ -76,10 +99,10 @@ def _on_figures(chosen: list[tuple[Piece, Mask]]) -> Iterator[str]:
         blank.append((piece, met & strip.missing))
         if strip.types & {str, ErrorValue}:
             figure = ~np.isnan(strip.numbers)
-            error = strip.where(lambda value: isinstance(value, ErrorValue))
+            error = strip.of_type(ErrorValue)
             errors.append((piece, met & error))
             words.append((piece, met & ~figure & np.isnan(strip.days) & ~strip.missing & ~error))
-            typed.append((piece, met & figure & strip.where(lambda value: isinstance(value, str))))
+            typed.append((piece, met & figure & strip.of_type(str)))
     for found, sentence in (
         (blank, "Left out {} with no value ({})."),
         (errors, "Left out {} with an error ({})."),

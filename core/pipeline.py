@@ -1,6 +1,7 @@
 """From a workbook and a question to an answer: builder, reasoner, executor."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from threading import Event, RLock
@@ -13,6 +14,7 @@ from .execute import Executor
 from .model import DryRun
 from .own import is_answers_sheet
 from .plan import Plan
+from .progress import listening
 from .question import Candidate, Question, Verdict
 from .registry import Registry
 from .report import report
@@ -66,7 +68,8 @@ class Pipeline:
     def _build(self, name: str, run: Run) -> Tree:
         builder = self.registry.get("builders", run.settings.builder)
         run.step(f"Reading sheet {name}")
-        sheet = self.workbook.sheet(name)
+        with listening(run.tell) if run.on_step else nullcontext():
+            sheet = self.workbook.sheet(name)
         if is_answers_sheet(sheet):
             return Tree(replace(sheet, rows={}), ())
         tree: Tree = builder(sheet, run)
@@ -101,6 +104,10 @@ class Pipeline:
         run = run or self.start()
         if isinstance(plan, str):
             plan = parse_plan(plan, self.sheets()[0])
+        else:
+            from .wellformed import require_well_formed
+
+            require_well_formed(plan)
         return _conclude(question, Verdict((Candidate(plan),), reasoner="plan"), self._executor(run), run)
 
     def _executor(self, run: Run) -> Executor:
@@ -120,6 +127,7 @@ def _conclude(question: str, verdict: Verdict, executor: Executor, run: Run) -> 
         seconds=round(run.seconds, 4),
         trace=run.trace if run.settings.trace else [],
         notes=list(verdict.notes),
+        failures=list(run.failures),
     )
     if readings and not doubt:
         best = replace(readings[0], notes=[*readings[0].notes, *verdict.notes])

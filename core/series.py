@@ -101,6 +101,8 @@ class Series:
 
     def take(self, which: Ints | Mask) -> "Series":
         """The items at these positions, or under this mask."""
+        if which.dtype == np.bool_ and which.all():
+            return self
         at = np.flatnonzero(which) if which.dtype == np.bool_ else which
         return replace(
             self,
@@ -114,7 +116,7 @@ class Series:
         )
 
     def filled(self) -> "Series":
-        return self.take(~self.missing) if self.missing.any() else self
+        return self.take(~self.missing)
 
     def sources_of(self, item: int) -> Ints:
         return self.cells[item : item + 1] if self.sources is None else self.sources[item]

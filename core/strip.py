@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -94,6 +95,13 @@ class Contents:
         """Which cells pass `test`, which is called once for each distinct value."""
         return np.array([test(value) for value in self.distinct], np.bool_)[self.codes]
 
+    def of_type(self, kind: type) -> Mask:
+        """Which cells hold a value of this type."""
+        outcomes = {issubclass(each, kind) for each in self.types}
+        if len(outcomes) == 1:
+            return np.full(len(self.values), outcomes.pop())
+        return self.where(lambda value: isinstance(value, kind))
+
     def _read(self, read: Callable[[Value, Conventions], float | None]) -> Floats:
         distinct, conventions = self.distinct, self.sheet.conventions
         found = np.full(len(distinct), np.nan)
@@ -152,14 +160,18 @@ def strip_of(tree: Tree, area: Area) -> Strip:
     return strip
 
 
+def _column(sheet: Sheet, area: Area) -> list[Value]:
+    at = area.left - 1
+    try:
+        return list(map(itemgetter(at), map(sheet.rows.__getitem__, area.rows)))
+    except LookupError:  # Some row is empty or short.
+        return [row[at] if row and at < len(row) else None for row in map(sheet.rows.get, area.rows)]
+
+
 def _read(tree: Tree, area: Area) -> Strip:
     sheet, size = tree.sheet, area.size
     down = area.left == area.right
-    if down:
-        at, get = area.left - 1, sheet.rows.get
-        own = [row[at] if row and at < len(row) else None for row in map(get, area.rows)]
-    else:
-        own = [sheet.value(area.top, column) for column in area.columns]
+    own = _column(sheet, area) if down else [sheet.value(area.top, column) for column in area.columns]
     values = np.fromiter(own, object, size)
     rows = np.arange(area.top, area.bottom + 1).repeat(1 if down else size)
     columns = np.arange(area.left, area.right + 1).repeat(size if down else 1)

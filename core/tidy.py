@@ -1,12 +1,16 @@
 """Any table as one record per value, with its header paths and its address."""
 
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
+from .address import column_letters
 from .display import unit_of
-from .figures import as_date, as_number, is_missing
+from .figures import Conventions, as_date, as_number, is_missing
 from .tree import Path, Table, Tree
 from .values import Value
+
+_TEXTS_REMEMBERED = 10_000
 
 
 class Record(NamedTuple):
@@ -31,36 +35,33 @@ def tidy(tree: Tree) -> Iterator[Record]:
 def tidy_table(table: Table) -> Iterator[Record]:
     sheet, rows, columns = table.sheet, table.rows, table.columns
     title = " / ".join(_labels(table.titles)) or table.area.a1
-    column_paths = {column: _labels(table.column_path(column)) for column in columns.lines}
-    row, row_path = 0, _labels(())
-    for leaf in table.leaves():
-        cell = leaf.cell
-        if cell.row != row:
-            row, row_path = cell.row, _labels(leaf.row_path)
-        value = _read(table, sheet.value(row, cell.column))
-        yield Record(
-            sheet.name,
-            cell.a1,
-            title,
-            row_path,
-            column_paths[cell.column],
-            value,
-            _unit(table, row, cell.column) if type(value) in (int, float) else "",
-            row in rows.totals or cell.column in columns.totals,
-        )
+    fields = [
+        (column, column_letters(column), _labels(table.column_path(column)), column in columns.totals)
+        for column in columns.lines
+    ]
+    read = lru_cache(_TEXTS_REMEMBERED)(partial(_read, conventions=sheet.conventions))
+    for row in rows.lines:
+        row_path, is_total = _labels(table.row_path(row)), row in rows.totals
+        for column, letters, column_path, adds_up in fields:
+            value = sheet.value(row, column)
+            if value is None:
+                continue
+            value = read(value) if isinstance(value, str) else value
+            unit = _unit(table, row, column) if type(value) in (int, float) else ""
+            yield Record(
+                sheet.name, f"{letters}{row}", title, row_path, column_path, value, unit, is_total or adds_up
+            )
 
 
 def _labels(path: Path) -> tuple[str, ...]:
     return tuple(" ".join(header.label.split()) for header in path)
 
 
-def _read(table: Table, value: Value) -> Value:
-    if not isinstance(value, str):
-        return value
-    if is_missing(value):
+def _read(text: str, conventions: Conventions) -> Value:
+    if is_missing(text):
         return None
-    number = as_number(value, table.sheet.conventions)
-    return number if number is not None else as_date(value, table.sheet.conventions) or value.strip()
+    number = as_number(text, conventions)
+    return number if number is not None else as_date(text, conventions) or text.strip()
 
 
 def _unit(table: Table, row: int, column: int) -> str:

@@ -4,13 +4,17 @@ A table has two header trees, one over its rows and one over its columns, each s
 line. A leaf is the cell where a row and a column cross. A ledger, a cross-tab and a form are all tables.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from .address import Area, Cell
+from .plan import Condition, Either, Select
 from .sheet import Sheet
+from .values import folded
+
+_ROWS_A_BAND = 256
 
 
 class Header(NamedTuple):
@@ -136,6 +140,24 @@ class Table:
             return self.columns.paths[column]
         return self._path([self.source(key, column) for key in self.columns.keys])
 
+    def column(self, label: str, *more: str) -> int | None:
+        """The one column, be it a key, that has all these headers. None if there is none, or several."""
+        return _line_named((label, *more), (*self.rows.keys, *self.columns.lines), self.column_path)
+
+    def row(self, label: str, *more: str) -> int | None:
+        """The one row, be it a key, that has all these headers. None if there is none, or several."""
+        return _line_named((label, *more), (*self.columns.keys, *self.rows.lines), self.row_path)
+
+    def select_column(self, column: str | int, *where: Condition | Either) -> Select | None:
+        """The data of the column with this label or number. None where `column` gives None."""
+        at = self.column(column) if isinstance(column, str) else column
+        return None if at is None else Select((self.body._replace(left=at, right=at),), where)
+
+    def select_row(self, row: str | int, *where: Condition | Either) -> Select | None:
+        """The data of the row with this label or number. None where `row` gives None."""
+        at = self.row(row) if isinstance(row, str) else row
+        return None if at is None else Select((self.body._replace(top=at, bottom=at),), where)
+
     def _path(self, cells: list[Cell]) -> Path:
         headers = (Header(cell, self.sheet.text(cell.row, cell.column)) for cell in dict.fromkeys(cells))
         return tuple(header for header in headers if header.label)
@@ -148,6 +170,22 @@ class Table:
             for column, column_path in column_paths:
                 if self.sheet.value(row, column) is not None:
                     yield Leaf(Cell(self.sheet.name, row, column), row_path, column_path)
+
+
+def _line_named(labels: Iterable[str], lines: Iterable[int], path_of: Callable[[int], Path]) -> int | None:
+    """A parent with a line of its own has no rival in the lines under it."""
+    wanted = set(map(_plain_label, labels))
+    paths = ((line, path_of(line)) for line in dict.fromkeys(lines))
+    found = {line: path for line, path in paths if wanted <= {_plain_label(each.label) for each in path}}
+    if not found:
+        return None
+    line = min(found, key=lambda each: len(found[each]))
+    own = found.pop(line)
+    return line if all(path != own and path[: len(own)] == own for path in found.values()) else None
+
+
+def _plain_label(label: str) -> str:
+    return folded(label).removesuffix(":").rstrip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,5 +203,17 @@ class Tree:
 
     def table_at(self, row: int, column: int) -> Table | None:
         """The table whose leaves or labels take in this place; of nested ones, the innermost."""
-        around = [table for table in self.tables if table.area.holds(row, column)]
+        near = self._bands.get(row // _ROWS_A_BAND, ())
+        around = [table for table in near if table.area.holds(row, column)]
+        if len(around) == 1:
+            return around[0]
         return min(around, key=lambda t: (not t.body.holds(row, column), t.area.size), default=None)
+
+    @cached_property
+    def _bands(self) -> dict[int, list[Table]]:
+        """The tables that reach into each band of rows, since a sheet may stack thousands."""
+        bands: dict[int, list[Table]] = {}
+        for table in self.tables:
+            for band in range(table.area.top // _ROWS_A_BAND, table.area.bottom // _ROWS_A_BAND + 1):
+                bands.setdefault(band, []).append(table)
+        return bands

@@ -24,6 +24,7 @@ _ROOT = re.compile(rb"<(" + _PREFIX + rb")worksheet\b[^<>]*>")
 _END_OF_CELLS = re.compile(rb"</%bsheetData\s{0,40}>|<%bsheetData\s{0,40}/>" % (_PREFIX, _PREFIX))
 _LONGEST_END_TAG = 100
 _FIRST_ROW_WITHIN_BYTES = 65_536
+_FED_BYTES = 2_048
 
 
 class Worksheet:
@@ -34,8 +35,13 @@ class Worksheet:
     def first_cells(self) -> list[Element]:
         """As many cells from the start of the sheet as the Answers sheet has columns."""
         parser = etree.XMLPullParser(tag="{*}c", resolve_entities=False, recover=True)
-        parser.feed(self._start)
-        return [cell for _, cell in parser.read_events()][: len(ANSWERS_COLUMNS)]
+        cells: list[Element] = []
+        for start in range(0, len(self._start), _FED_BYTES):
+            parser.feed(self._start[start : start + _FED_BYTES])
+            cells += [cell for _, cell in parser.read_events()]
+            if len(cells) >= len(ANSWERS_COLUMNS):
+                break
+        return cells[: len(ANSWERS_COLUMNS)]
 
     def mentions(self, word: bytes) -> bool:
         """Whether the word occurs after the cells."""

@@ -81,7 +81,7 @@ class Tester:
         if test == "error":
             return Test(call("ISERROR", cells))
         if test == "empty":
-            return Test(self._spelled(strip, strip.where(is_missing), [""]))
+            return Test(self._spelled(strip, strip.missing, [""]))
         if test in ("contains", "starts"):
             return Test(self._containing(strip, test == "starts", operands))
         if test in ("shows", "visible"):
@@ -147,7 +147,7 @@ class Tester:
 
     def _days(self, strip: Strip) -> str:
         cells = self.reference(strip)
-        if (strip.where(lambda value: isinstance(value, str)) & ~np.isnan(strip.days)).any():
+        if (strip.of_type(str) & ~np.isnan(strip.days)).any():
             raise NoFormulaError
         return f"IF(ISNUMBER({cells}),INT({cells}),NA())"
 

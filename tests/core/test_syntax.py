@@ -7,7 +7,7 @@ from plans import ATOMS, FIELDS, SHAPES, SINGLE, run
 
 from cellcite.core.address import LAST_COLUMN, LAST_ROW, Area, Cell, as_areas
 from cellcite.core.errors import CellciteError, LimitError, PlanError
-from cellcite.core.syntax import parse_plan
+from cellcite.core.syntax import format_plan, parse_plan
 
 plans = st.recursive(
     st.sampled_from(ATOMS),
@@ -23,6 +23,15 @@ def test_any_well_formed_plan_gives_a_cited_value_or_a_plan_error(plan):
         reading = run(plan)
         assert reading.values
         assert reading.cells
+
+
+@given(plans)
+def test_a_plan_reads_back_from_its_written_form(text):
+    try:
+        plan = parse_plan(text, "Orders")
+    except PlanError:
+        return
+    assert parse_plan(format_plan(plan), "Elsewhere") == plan
 
 
 @settings(max_examples=300)

@@ -1,6 +1,7 @@
 import json
 import re
 import zipfile
+from contextlib import suppress
 from datetime import date, datetime
 from io import BytesIO
 
@@ -292,3 +293,28 @@ def test_a_mangled_part_gives_an_error_or_a_sound_zip(plain, data):
         assert "\n" not in str(error)
     else:
         assert parts_of(BytesIO(result)).keys() > parts.keys()
+
+
+@given(st.data())
+def test_a_mangled_zip_gives_an_error_or_one_that_is_no_more_damaged(plain, data):
+    mangled = bytearray(plain.read_bytes())
+    headers = [found.start() for found in re.finditer(b"PK", mangled)]
+    at = data.draw(st.sampled_from(headers)) + data.draw(st.integers(0, 45))
+    mangled[min(at, len(mangled) - 1)] = data.draw(st.integers(0, 255))
+    try:
+        result = with_answers(bytes(mangled), [answer()])
+    except CellciteError as error:
+        assert "\n" not in str(error)
+    else:
+        assert sound_parts(result) > sound_parts(mangled)
+
+
+def sound_parts(data):
+    """The names of the parts that unpack and match their checksums."""
+    with zipfile.ZipFile(BytesIO(data)) as package:
+        names = set()
+        for name in package.namelist():
+            with suppress(Exception):
+                package.read(name)
+                names.add(name)
+        return names
