@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
@@ -15,6 +16,10 @@ from .series import NOWHERE, Look, Series
 from .strip import Floats, labels_of
 from .values import Value
 
+_MILLISECONDS_A_DAY = 86_400_000
+
+_FIRST_DAY = date(1900, 3, 1).toordinal()  # Before it, Excel counts a leap day that never was.
+
 
 def _sum(numbers: Floats) -> float:
     """As in Excel, figures that cancel out give zero and not the dust of binary fractions."""
@@ -22,7 +27,8 @@ def _sum(numbers: Floats) -> float:
         total = math.fsum(numbers.tolist())
     except OverflowError as error:
         raise PlanError("That sum is too large for a cell.") from error
-    return 0.0 if abs(total) <= SAME_FIGURE * np.abs(numbers).max() else total
+    is_dust = abs(total) <= SAME_FIGURE * np.abs(numbers).max() and (numbers % 1).any()
+    return 0.0 if is_dust else total
 
 
 _REDUCERS: dict[str, Callable[[Floats], float]] = {
@@ -79,8 +85,11 @@ def ranked(items: Series, largest: bool, count: int, skip: int) -> Series:
 
 def combined(op: Operator, left: Series, right: Series) -> Series:
     """Item by item; both have the same length. A pair that has no result gives an empty item."""
-    if (left.dated or right.dated) and not (op == "difference" and left.dated and right.dated):
-        raise PlanError("The only arithmetic on dates is the difference of two.")
+    shifts = (op == "add" and left.dated != right.dated) or (op == "difference" and left.dated > right.dated)
+    if (left.dated or right.dated) and not (shifts or (op == "difference" and left.dated)):
+        raise PlanError(
+            "The only arithmetic on dates is the difference of two, or a date plus or minus days."
+        )
     a, b = left.numbers, right.numbers
     with np.errstate(all="ignore"):
         match op:
@@ -88,6 +97,8 @@ def combined(op: Operator, left: Series, right: Series) -> Series:
                 numbers = a + b
             case "difference":
                 numbers = np.where(related(a, "=", b), 0, a - b)
+                if left.dated:  # A moment is only held to some microseconds.
+                    numbers = np.round(numbers * _MILLISECONDS_A_DAY) / _MILLISECONDS_A_DAY
             case "product":
                 numbers = a * b
             case "ratio" | "share":
@@ -107,7 +118,19 @@ def combined(op: Operator, left: Series, right: Series) -> Series:
         sources = [np.concatenate([left.sources_of(i), right.sources_of(i)]) for i in range(len(left))]
     values = [number if math.isfinite(number) else None for number in numbers.tolist()]
     items = Series.computed(values, lead.cells, sources, _look(op, left, right))
-    return replace(items, places=lead.places, names=left.names or right.names)
+    items = replace(items, places=lead.places, names=left.names or right.names)
+    return _as_dates(items, left if left.dated else right) if shifts else items
+
+
+def _as_dates(items: Series, start: Series) -> Series:
+    """Day numbers as dates, to be shown like those that they were counted from."""
+    days = items.numbers[~items.missing]
+    if (days % 1).any():
+        raise PlanError("Only whole days can be added to a date or taken from it.")
+    if days.min() < _FIRST_DAY or days.max() > date.max.toordinal():
+        raise PlanError("That date is outside those that a cell can hold.")
+    dates = [None if day is None else date.fromordinal(int(day)) for day in items.values.tolist()]
+    return replace(items, values=np.array(dates, object), cells=start.cells, dated=True, look="like")
 
 
 def _look(op: Operator, left: Series, right: Series) -> Look:

@@ -105,7 +105,8 @@ class Guarded:
 
     def _as_reasoner(self, question: Question, run: Run) -> Verdict:
         def reason(reasoner: Any) -> Verdict:
-            return vetting.vetted_verdict(reasoner(question, run), question, str(self._entry))
+            checked = replace(question, evaluate=lambda plan: question.evaluate(vetting.vetted_plan(plan)))
+            return vetting.vetted_verdict(reasoner(checked, run), question, str(self._entry))
 
         return self._call(reason, run, chosen=run.settings.reasoner == self._known_as)
 

@@ -7,6 +7,7 @@ import numpy as np
 from .address import Cell
 from .check import problem_at
 from .citations import LISTED_ONE_BY_ONE, paths_at
+from .dates import disputed_year
 from .execute import Executor
 from .figures import as_date, as_number, doubt_about
 from .pieces import Piece
@@ -133,6 +134,9 @@ def _on_cell(cell: Cell, executor: Executor) -> Iterator[str]:
     tree = executor.tree(cell.sheet)
     if doubt := doubt_about(tree.sheet.value(cell.row, cell.column), tree.sheet.conventions):
         yield f"In {cell.a1}, {doubt}"
+    value = tree.sheet.value(cell.row, cell.column)
+    if isinstance(value, str) and (year := disputed_year(value)) and as_date(value, tree.sheet.conventions):
+        yield f"In {cell.a1}, the year {year} is read as 20{year}."
     if problem := problem_at(tree, cell):
         yield problem
     table = tree.table_at(cell.row, cell.column)

@@ -14,7 +14,9 @@ from .address import Area, Cell
 Reduction = Literal["sum", "count", "distinct", "mean", "median", "stdev", "min", "max"]
 Operator = Literal["add", "difference", "product", "ratio", "share", "growth", "power"]
 Relation = Literal["=", "!=", "<", "<=", ">", ">="]
-Test = Relation | Literal["contains", "lacks", "starts", "shows", "empty", "filled", "error", "visible"]
+TextTest = Literal["contains", "lacks", "starts", "shows"]
+StateTest = Literal["empty", "filled", "error", "visible"]
+Test = Relation | TextTest | StateTest
 DatePart = Literal["year", "quarter", "month", "day", "weekday"]
 Scalar = str | float | date
 
@@ -101,7 +103,8 @@ class Arithmetic:
     """Two figures combined; two lists, item by item; or each of a list with one figure.
 
     "difference" is left - right. "share" is a ratio shown as a percentage. "growth" is the change from
-    left to right, over the size of left. Two dates differ by days.
+    left to right, over the size of left. Two dates differ by days, and a date plus or minus whole days is
+    a date.
     """
 
     op: Operator

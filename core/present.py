@@ -3,6 +3,7 @@
 from datetime import date, datetime, time, timedelta
 
 from .answer import Plain
+from .currencies import SIGNS
 from .display import is_padded_id, shown, unit_of
 from .execute import Executor
 from .figures import doubt_about, is_missing, read_figure, read_moment, worth_reading
@@ -14,7 +15,7 @@ from .values import Value
 ITEMS_SPELLED_OUT = 50
 # Fewer digits than a float holds, so that 0.1 + 0.2 is given as 0.3.
 _COMPUTED_DIGITS = 14
-_CURRENCY_SIGNS = "$€£¥₹₩"
+_ISO_DATE = "yyyy-mm-dd"
 
 
 def _source(items: Series, item: int, executor: Executor) -> tuple[Sheet, int, int]:
@@ -45,9 +46,13 @@ def plain_values(items: Series, executor: Executor) -> list[Plain]:
         elif styled and _is_id(items, i, executor):
             sheet, row, column = _source(items, i, executor)
             values[i] = sheet.text(row, column)
-        elif isinstance(value, float) and items.look != "own":
+        elif isinstance(value, float) and items.look != "own" and not _is_exact(value):
             values[i] = float(f"{items.numbers.item(i):.{_COMPUTED_DIGITS}g}")
     return [value.strip() if isinstance(value, str) else _plain(value) for value in values]
+
+
+def _is_exact(number: float) -> bool:
+    return number.is_integer() and abs(number) < 2**53
 
 
 def _is_id(items: Series, item: int, executor: Executor) -> bool:
@@ -61,7 +66,7 @@ def _plain(value: Value) -> Plain:
     match value:
         case bool():
             return "yes" if value else "no"
-        case float() if value.is_integer() and abs(value) < 2**53:
+        case float() if _is_exact(value):
             return int(value)
         case int() | float() | None:
             return value
@@ -77,6 +82,8 @@ def _plain(value: Value) -> Plain:
 def number_format_of(items: Series, executor: Executor) -> str:
     """The format under which a cell would show the first item as the answer does."""
     value = items.values[0]
+    if isinstance(value, date) and not is_own(items, 0, executor):
+        return _date_format(items, 0, executor)
     if items.look == "percent":
         return "0.0%"
     if items.look == "plain" or items.cells[0] == NOWHERE:
@@ -92,6 +99,15 @@ def number_format_of(items: Series, executor: Executor) -> str:
     return "General" if is_padded_id(number_format) else number_format
 
 
+def _date_format(items: Series, item: int, executor: Executor) -> str:
+    """Of a computed date: that of the cell that it was counted from, if that is a date's format."""
+    if items.cells[item] == NOWHERE:
+        return _ISO_DATE
+    sheet, row, column = _source(items, item, executor)
+    number_format = sheet.style(row, column).number_format
+    return number_format if "d" in number_format.lower() and "h" not in number_format.lower() else _ISO_DATE
+
+
 def texts_of(items: Series, executor: Executor) -> list[str]:
     """What the first items show, without the table's unit."""
     return [_text(items, i, executor) for i in range(min(len(items), ITEMS_SPELLED_OUT))]
@@ -102,6 +118,8 @@ def _text(items: Series, item: int, executor: Executor) -> str:
     if is_own(items, item, executor):
         sheet, row, column = _source(items, item, executor)
         return _never_blank(sheet.text(row, column), value)
+    if isinstance(value, date):
+        return shown(value, _date_format(items, item, executor))
     if not isinstance(value, int | float):
         return str(value)
     if items.look == "percent":
@@ -146,8 +164,8 @@ def _with_unit(text: str, unit: str) -> str:
     """ "3,419" in "$ thousand" is "$3,419 thousand"."""
     if not unit or "%" in text or unit in text:
         return text
-    if unit[0] in _CURRENCY_SIGNS:
-        if not any(sign in text for sign in _CURRENCY_SIGNS):
+    if unit[0] in SIGNS:
+        if not any(sign in text for sign in SIGNS):
             text = f"-{unit[0]}{text[1:]}" if text.startswith("-") else unit[0] + text
         unit = unit[1:].strip()
     return f"{text}{unit}" if unit == "%" else f"{text} {unit}".strip()

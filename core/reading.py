@@ -127,20 +127,24 @@ class _Teller:
                 return f"Figure of {_listed(names, ' / ')} (each taken like {self.tell(options[0][1])})"
             case Arithmetic("growth", Constant(1), factor):
                 return f"{self.tell(factor)}, less 1"
+            case Arithmetic(operator, left, right) if self.executor.items(plan).dated:
+                start, days = (left, right) if self.executor.items(left).dated else (right, left)
+                unit = "day" if days == Constant(1) else "days" if isinstance(days, Constant) else "in days"
+                return _ARITHMETIC[operator].format(self.bracketed(start), f"{self.bracketed(days)} {unit}")
             case Arithmetic(operator, left, right):
                 return _ARITHMETIC[operator].format(self.bracketed(left), self.bracketed(right))
             case Size(of):
                 return f"{self.tell(of)}, without its sign"
             case Rank(Group() as group):
-                by = self.field(group.by, group.of.areas[0])
-                return f"{self.place(plan).capitalize()} {self.grouped(group)}, by {by}"
+                caption = self.field(group.by, group.of.areas[0])
+                return f"{self.place(plan).capitalize()} {self.grouped(group)}, by {caption}"
             case Rank(of):
                 return f"{self.place(plan).capitalize()} {self.inner(of).removeprefix('the ')}"
             case Keep(of, relation, than):
                 return f"{self.tell(of)}, where that {_TESTS[relation]} {self.bracketed(than)}"
             case Labels(Rank(Group() as group) as rank, None):
-                by = self.field(group.by, group.of.areas[0])
-                return f"{by[0].upper()}{by[1:]} with the {self.place(rank)} {self.grouped(group)}"
+                caption = self.field(group.by, group.of.areas[0])
+                return f"{caption[0].upper()}{caption[1:]} with the {self.place(rank)} {self.grouped(group)}"
             case Labels(of, field):
                 first = next((each for each in walk(of) if isinstance(each, Select)), None)
                 named = field and first and self.caption(field, first.areas[0])

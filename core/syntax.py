@@ -36,6 +36,8 @@ from .plan import (
     Scalar,
     Select,
     Size,
+    StateTest,
+    TextTest,
     Unique,
 )
 
@@ -54,8 +56,12 @@ _OPERATORS: dict[type, Operator] = {
     ast.Div: "ratio",
     ast.Pow: "power",
 }
-_TEXT_TESTS = ("contains", "lacks", "starts", "shows")
-_STATE_TESTS = ("empty", "filled", "error", "visible")
+_TEXT_TESTS = get_args(TextTest)
+_STATE_TESTS = get_args(StateTest)
+_FUNCTIONS = (
+    "where", *get_args(Reduction), *get_args(Operator), "group", "options", "top", "bottom", "keep", "labels",
+    "abs", "cell", "unique", "join", "quote", "value",
+)  # fmt: skip
 _ITSELF = "it"
 _MIRRORED: dict[type, ast.cmpop] = {
     ast.Lt: ast.Gt(),
@@ -87,6 +93,10 @@ def parse_plan(text: str, sheet: str) -> Plan:
 
 def _unexpected(node: ast.expr, wanted: str) -> PlanError:
     return PlanError(f"The plan has {ast.unparse(node)[:80]} where {wanted} belongs.")
+
+
+def _unknown(name: str, noun: str, known: tuple[str, ...]) -> PlanError:
+    return PlanError(f"The plan has {name[:80]}(), which is no {noun}. The {noun}s are {', '.join(known)}.")
 
 
 def _call(node: ast.expr) -> tuple[Any, list[ast.expr]]:
@@ -213,6 +223,8 @@ class _Parser:
                 return Quote(self.cell(cell), _text(text))
             case "value", [value]:
                 return Constant(_scalar(value))
+            case name, _ if name and name not in _FUNCTIONS:
+                raise _unknown(name, "function", _FUNCTIONS)
         raise _unexpected(node, "an address in quotes or a plan function with its arguments")
 
     def select(self, node: ast.expr) -> Select:
@@ -263,6 +275,8 @@ class _Parser:
                 return Condition(_tested(field), test, self.operand(operand))
             case test, [field] if test in _STATE_TESTS:
                 return Condition(_tested(field), test)
+            case name, _ if name and name not in _TEXT_TESTS + _STATE_TESTS:
+                raise _unknown(name, "test", ("==", "!=", "<", "<=", ">", ">=", *_TEXT_TESTS, *_STATE_TESTS))
         raise _unexpected(node, 'one condition such as col("C") == "Paid" or empty(col("E"))')
 
     def operand(self, node: ast.expr) -> Scalar | tuple[Scalar, ...] | Field | Plan:

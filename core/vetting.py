@@ -19,6 +19,7 @@ from .sheet import Sheet, Workbook
 from .syntax import format_plan, parse_plan
 from .tree import Axis, Header, Table, Total, Tree
 from .values import folded
+from .wellformed import require_well_formed
 
 T = TypeVar("T")
 
@@ -61,6 +62,15 @@ def vetted_verdict(given: object, question: Question, who: str) -> Verdict:
     return verdict
 
 
+def vetted_plan(plan: Plan) -> Plan:
+    """A mistake in building one is a fault, not a `PlanError` that could be taken for an empty cell."""
+    try:
+        require_well_formed(plan)
+    except PlanError as error:
+        raise Breach(f"gave a malformed plan: {error}") from error
+    return plan
+
+
 def _vetted_candidate(candidate: Candidate, shared: tuple[str, ...], question: Question) -> Candidate:
     plan, confidence = candidate.plan, candidate.confidence
     notes = _each(candidate.notes, str, "a candidate's notes")
@@ -68,12 +78,12 @@ def _vetted_candidate(candidate: Candidate, shared: tuple[str, ...], question: Q
         raise Breach(f"gave the confidence {confidence!r:.40}, which is not from 0 to 1.")
     if not isinstance(plan, Plan):
         raise Breach(f"gave {type(plan).__name__} as a plan. Build one with cellcite.plan.")
+    vetted_plan(plan)
     try:
-        # The written form has the one strict reader of plans, and hosts send it back to be run.
+        # Hosts send the written form back to be run, so it must be within that form's limits.
         parse_plan(format_plan(plan), question.sheets[0])
-        hash(plan)
-    except (InputError, PlanError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise Breach(f"gave a malformed plan: {str(error).rstrip('.')}.") from error
+    except (InputError, PlanError) as error:
+        raise Breach(f"gave a malformed plan: {error}") from error
     areas = list(_areas_in(plan))
     if not areas:
         raise Breach("gave a plan that cites no cell.")
@@ -92,9 +102,9 @@ def _vetted_candidate(candidate: Candidate, shared: tuple[str, ...], question: Q
 def _areas_in(plan: Plan) -> Iterator[Area]:
     for step in walk(plan):
         if isinstance(step, Select):
-            yield from _each(step.areas, Area, "a selection's areas")
+            yield from step.areas
         elif isinstance(step, Quote):
-            yield require_type(step.cell, Cell, "a quote's cell").area
+            yield step.cell.area
         elif isinstance(step, Options):
             yield from (name.area for name, _ in step.options if isinstance(name, Cell))
 

@@ -6,6 +6,7 @@ LibreOffice and current Excel evaluate them as arrays without being told.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import datetime, time
 from functools import partial
 
 import numpy as np
@@ -14,7 +15,7 @@ from .. import compute
 from ..address import Cell
 from ..conditions import typed
 from ..display import is_padded_id
-from ..execute import Executor
+from ..execute import Executor, by_whole_days
 from ..plan import (
     Aggregate,
     Arithmetic,
@@ -130,12 +131,15 @@ class _Compiler:
                 return _first(
                     lambda: _over(FUNCTIONS[op], self._vector(of).figures), partial(self._of_listed, op, of)
                 )
-            case Arithmetic(operator, left, right):
-                return _ARITHMETIC[operator].format(self.scalar(left), self.scalar(right))
+            case Arithmetic(_, left, right):
+                return self._template(plan).format(self.scalar(left), self.scalar(right))
             case Size(of):
                 return call("ABS", self.scalar(of))
             case Compare(relation, left, right):
-                return f'IF({self.scalar(left)}{sign(relation)}{self.scalar(right)},"yes","no")'
+                sides = [self.scalar(left), self.scalar(right)]
+                if by_whole_days(self.executor.single(left), self.executor.single(right)):
+                    sides = [call("INT", side) for side in sides]
+                return f'IF({sign(relation).join(sides)},"yes","no")'
             case Labels(of, field):
                 return _first(
                     lambda: self._label(of, field, spell_out=False),
@@ -158,6 +162,17 @@ class _Compiler:
             case Unique(of):
                 return self._listed(of)[0]
         return self._listed(plan)[0]
+
+    def _template(self, plan: Arithmetic) -> str:
+        """With a place for each operand. The executor counts whole days, so a time of day is dropped."""
+        places = ["{0}", "{1}"]
+        for at, side in enumerate(map(self.executor.items, (plan.left, plan.right))):
+            values = side.filled().values.tolist() if side.dated else []
+            if self.executor.items(plan).dated and any(isinstance(value, str) for value in values):
+                raise NoFormulaError  # How a typed date is read depends on the reader's locale.
+            if any(isinstance(value, datetime) and value.time() != time() for value in values):
+                places[at] = call("INT", places[at])
+        return _ARITHMETIC[plan.op].format(*places)
 
     def cell(self, cell: Cell) -> str:
         """One cell, giving what the answer gives for it."""
@@ -228,7 +243,7 @@ class _Compiler:
                 return [
                     _over("LARGE" if largest else "SMALL", figures, skip + i + 1) for i in range(len(items))
                 ]
-            case Arithmetic(operator, left, right) if len(items) > 1:
+            case Arithmetic(_, left, right) if len(items) > 1:
                 sides = [self._listed(side) for side in (left, right)]
                 names = [self.executor.items(side).names for side in (left, right)]
                 sides = [side * len(items) if len(side) == 1 else side for side in sides]
@@ -239,7 +254,8 @@ class _Compiler:
                     or (all(names) and names[0] != names[1])
                 ):
                     raise NoFormulaError
-                return [_ARITHMETIC[operator].format(*pair) for pair in zip(*sides, strict=True)]
+                template = self._template(plan)
+                return [template.format(*pair) for pair in zip(*sides, strict=True)]
             case Size(of) if 1 < len(items) == len(self.executor.items(of).filled()):
                 return [call("ABS", text) for text in self._listed(of)]
             case Keep():
@@ -284,9 +300,9 @@ class _Compiler:
             case Size(of):
                 inner = self._vector(of)
                 return replace(inner, figures=f'IF(ISNUMBER({inner.figures}),ABS({inner.figures}),"")')
-            case Arithmetic(operator, left, right):
+            case Arithmetic(_, left, right):
                 lead, (a, b) = self._side_by_side(left, right)
-                result = f'IFERROR({_ARITHMETIC[operator].format(a, b)},"")'
+                result = f'IFERROR({self._template(plan).format(a, b)},"")'
                 return replace(lead, figures=f'IF(ISNUMBER({a})*ISNUMBER({b}),{result},"")')
             case Keep(of, relation, than):
                 try:

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import pytest
 from plans import SHEETS, SINGLE, run
 
@@ -50,6 +52,10 @@ def test_a_list_has_every_value_and_no_formula(plan, values):
         ('"E2" + "C2"', "not a figure"),
         ('"E2" / ("E3" - 80)', "divide by zero"),
         ('sum(where("E2:E8", col("D") == "West"))', "meets those conditions"),
+        ('"B2" + "H2"', "a date plus or minus days"),
+        ('30 - "B2"', "a date plus or minus days"),
+        ('"B2" + "E2"', "Only whole days"),
+        ('"B2" + 1e9', "outside those that a cell can hold"),
         ('sum("B2:B7")', "Dates have no sum"),
         ('"E2:E4" + "E2:E3"', "item by item"),
         ('top("E2:E3", 1, 5)', "place 6"),
@@ -71,6 +77,21 @@ def test_the_notes_say_what_was_left_out_and_counted():
     assert "no value (E5)" in notes
     assert "Counted 1 hidden or filtered cell (E3)" in notes
     assert "typed as text (F2, F3, F6)" in " ".join(run('sum("F2:F8")').notes)
+
+
+def test_arithmetic_item_by_item_notes_once_the_records_that_it_skips():
+    note = "Left out 1 record with a value missing or unusable ({})."
+    assert run('mean("H2:H8" - "B2:B8")').notes == [note.format("H4")]
+    assert run('sum("E2:E4" / "G2:G4" * 12)', changed(G3=0)).notes == [note.format("G3")]
+    assert run('sum("E2:E4" * "G2:G4")').notes == []
+
+
+def test_a_date_plus_days_is_shown_as_a_date_without_its_time():
+    reading = run('"B2" + 30', changed(B2=datetime(2024, 1, 5, 14, 30)))
+    assert (reading.text, reading.number_format) == ("2024-02-04", "yyyy-mm-dd")
+    assert reading.formula == "=INT(Orders!B2)+30"
+    typed = run('"B2" + 30', changed(B2="5 January 2024"))
+    assert (typed.values, typed.formula) == (["2024-02-04"], None)
 
 
 def test_figures_that_cancel_out_sum_to_zero():
@@ -110,6 +131,7 @@ def test_the_context_has_headers_conditions_and_rivals():
         ('sum("P!C2", "P!C3")', "Works, Wages + Rent, Actual"),
         ('sum(where("E2:E8", month(col("B")) == 3))', "Sum of Amount where month of Date is March"),
         ('labels(top("E2:E8"), col("C"))', "Vendor with the highest Amount"),
+        ('30 + "B2"', "(A-1, Date) plus 30 days"),
         ('sum("P!C2:C3")', "Sum of Works, Actual"),
         ('sum("E3:E5")', "Sum of A-2 to A-4, Amount"),
         ('top("E2:E8", 1, 1)', "2nd highest Amount"),

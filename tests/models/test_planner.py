@@ -32,7 +32,7 @@ def test_an_invalid_plan_is_repaired_once_and_trusted_less():
     first, _ = asked("Rent in 2024?", 'PLAN: "C2"')
     mended, script = asked("Rent in 2024?", "PLAN: lookup(rent)", 'PLAN: "C2"')
     assert (mended.values, mended.model_calls) == ([1350], 2)
-    assert "lookup(rent) where" in script.prompts[1]
+    assert "lookup(), which is no function" in script.prompts[1]
     assert mended.confidence < first.confidence
 
 
