@@ -17,7 +17,7 @@ FILE_NAME = "settings.toml"
 _DEFAULTS = {each.name: getattr(Settings(), each.name) for each in fields(Settings)}
 _TYPES: dict[str, type] = {
     name: str if default is None else type(default) for name, default in _DEFAULTS.items()
-} | {"context_tokens": int}
+} | {"context_tokens": int, "plugins": dict}
 _WANTED: dict[type, str] = {
     str: "a text",
     bool: "true or false",
@@ -29,6 +29,8 @@ _WANTED: dict[type, str] = {
 _TRUTH = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
 _OF_ONE_MODEL = ("model", "api_base", "api_key_env", "context_tokens")
 _NO_MODEL = "none"
+# A plugin may have a model or a timeout of its own. Any other of our names in its table has strayed there.
+_OURS_ALONE = _TYPES.keys() - {*_OF_ONE_MODEL, "timeout", "retries"}
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,14 @@ def _read_file() -> tuple[dict[str, Any], dict[str, Profile]]:
         name: _profile(name, _checked(table, f" in [models.{name}] of {path}", types))
         for name, table in tables.items()
     }
-    return _checked(stored, f" in {path}"), profiles
+    stored = _checked(stored, f" in {path}")
+    for plugin, table in stored.get("plugins", {}).items():
+        if strays := sorted(table.keys() & _OURS_ALONE):
+            raise InputError(
+                f"In {path}, {strays[0]} is inside [plugins.{plugin}], where it does nothing. "
+                "Move it above the first [table]."
+            )
+    return stored, profiles
 
 
 def _from_environment() -> dict[str, Any]:

@@ -39,6 +39,7 @@ class Answer(Reading):
     reasoner: str = ""
     verified: bool = True  # False only for a baseline's uncited answer
     candidates: list[Reading] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)  # of the reasoners that `auto` went on without
     model_calls: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0

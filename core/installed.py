@@ -1,14 +1,14 @@
 """The plugins that pip installed. One that fails to load costs only its own names."""
 
 from collections.abc import Collection, Iterator
-from functools import partial
+from functools import cached_property, partial
 from importlib.metadata import EntryPoint, entry_points
 
 from .errors import PluginError
 from .guard import Guarded, Overrun, cause_of, within
 from .hookspecs import Kind
-from .offers import Entry, Plugin, canonical, offers_of
-from .settings import Settings
+from .offers import Entry, Plugin, offers_of
+from .settings import Settings, canonical
 
 GROUP = "cellcite"
 IMPORT_SECONDS = 20.0  # torch takes about 6
@@ -21,6 +21,7 @@ class Installed:
 
     def __init__(self, taken: Collection[Key], settings: Settings) -> None:
         self.entries: dict[Key, Entry] = {}
+        self.plugins: list[Plugin] = []  # all of them, loaded or not
         self.disabled: list[Plugin] = []
         self.failures: list[str] = []
         self.clashes: dict[Key, str] = {}
@@ -38,17 +39,21 @@ class Installed:
     def problems(self) -> list[str]:
         return [*self.failures, *self.clashes.values()]
 
-    def broken_targets(self) -> Iterator[str]:
-        """Import what was registered as a string, and say which of those fail."""
-        for entry in self.entries.values():
+    @cached_property
+    def broken(self) -> dict[Key, str]:
+        """Import what was registered as a string, and say why each of those that fail does."""
+        causes = {}
+        for key, entry in self.entries.items():
             try:
                 within(IMPORT_SECONDS, entry.load)
             except (Exception, SystemExit) as error:  # noqa: BLE001 - another's code
-                yield f"The {entry} failed to load: {_why(error)}"
+                causes[key] = f"The {entry} failed to load: {_why(error)}"
+        return causes
 
     def _offers(self, disabled: set[str]) -> Iterator[Entry]:
         found = [(_plugin_at(point), point) for point in entry_points(group=GROUP)]
         for plugin, point in sorted(found, key=lambda each: each[0]):
+            self.plugins.append(plugin)
             if plugin.spellings & disabled:
                 self.disabled.append(plugin)
                 continue

@@ -11,13 +11,9 @@ import pluggy
 from . import hookspecs
 from .errors import PluginError
 from .hookspecs import KINDS, Kind
+from .settings import canonical
 
 _NAME = re.compile(r"\w[\w.+-]{0,63}")
-
-
-def canonical(name: str) -> str:
-    """The form in which pip compares the names of packages."""
-    return re.sub(r"[-_.]+", "-", name).lower()
 
 
 class Plugin(NamedTuple):
@@ -72,8 +68,14 @@ def offers_of(module: object, plugin: Plugin) -> list[Entry]:
     """Call a module's hooks. Each plugin has a manager of its own, so no order among them can matter."""
     manager = pluggy.PluginManager("cellcite")
     manager.add_hookspecs(hookspecs)
-    manager.register(module, plugin.name)
-    manager.check_pending()
+    try:
+        manager.register(module, plugin.name)
+    except pluggy.PluginValidationError as error:
+        raise PluginError(f"A hook takes one argument, named register. {error}") from error
+    for hook in manager.get_hookcallers(module) or ():
+        if not hook.has_spec() and not any(each.optionalhook for each in hook.get_hookimpls()):
+            hooks = ", ".join(f"register_{kind}" for kind in KINDS)
+            raise PluginError(f"There is no hook {hook.name}. The hooks are {hooks}.")
     offers: dict[tuple[Kind, str], Entry] = {}
 
     def registrar(kind: Kind) -> hookspecs.Register:

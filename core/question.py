@@ -47,7 +47,8 @@ class Candidate:
 class Verdict:
     """A reasoner's readings, best first. Core runs the plans, so no reasoner supplies a value itself.
 
-    The first is the answer unless `doubt` says, in a sentence for the user, why it may not be.
+    The first is the answer unless `doubt` says, in a sentence for the user, why it may not be. An empty
+    verdict means "not my question".
     `restated` is a follow-up as a whole question, for the answer to carry in place of the follow-up.
     `reasoner` credits another reasoner that this one passed the question to. `unverified` holds the
     values of a baseline that cites nothing; core takes them only from the baselines.

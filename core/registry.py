@@ -3,15 +3,15 @@
 A built-in name cannot be taken, so installed plugins are not even looked for until another name is wanted.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from threading import RLock
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from .errors import PluginError
 from .hookspecs import KINDS, Kind
-from .offers import Entry, Plugin, canonical, offers_of
-from .settings import Settings
+from .offers import Entry, Plugin, offers_of
+from .settings import Settings, canonical
 
 if TYPE_CHECKING:
     from .installed import Installed
@@ -66,18 +66,29 @@ class Registry:
         built_in = [plugin for plugin, _ in self._given if canonical(plugin.name) in names]
         return [*built_in, *self._installed.disabled]
 
+    def is_broken(self, entry: Entry) -> bool:
+        """Whether its code fails to load. This imports all that the installed plugins register."""
+        return (entry.kind, entry.name) in self._installed.broken
+
     def problems(self) -> list[str]:
-        """A line for each thing wrong with the installed plugins. This imports all that they register."""
-        known = {name for plugin in self.disabled() for name in plugin.spellings}
-        unknown = [name for name in self._settings.disabled if canonical(name) not in known]
-        return [
-            *self._installed.problems,
-            *self._installed.broken_targets(),
-            *(
-                f"The setting disabled names {name!r}, which is no plugin or package here."
-                for name in unknown
-            ),
-        ]
+        """A line for each thing wrong with the installed plugins, or with the settings that name them."""
+        return [*self._installed.problems, *self._installed.broken.values(), *self._unmatched_settings()]
+
+    def _unmatched_settings(self) -> Iterator[str]:
+        plugins = (*(plugin for plugin, _ in self._given), *self._installed.plugins)
+        known = {name for plugin in plugins for name in plugin.spellings}
+        for name in self._settings.disabled:
+            if canonical(name) not in known:
+                yield f"The setting disabled names {name!r}, which is no plugin or package here."
+        for name in self._settings.cascade:
+            if not self.has("reasoners", name):
+                yield f"The setting cascade names {name!r}, which is no reasoner here."
+        # A plugin reads its table by a name of its own choosing, which is seldom that of its package.
+        known = {canonical(plugin.name) for plugin in plugins}
+        known |= {canonical(name) for kind in KINDS for name in self.names(kind)}
+        for name in self._settings.plugins:
+            if name not in known:
+                yield f"The settings have a table [plugins.{name}], and no plugin here has that name."
 
     @overload
     def get(self, kind: Literal["builders"], name: str) -> "Callable[[Sheet, Run], Tree]": ...

@@ -60,6 +60,7 @@ class Run:
     started: float = field(default_factory=time.perf_counter)
     usage: Usage = field(default_factory=Usage)
     trace: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)  # of the reasoners that `auto` went on without
     reads_cells: bool = False  # set by a reasoner that needs no better tree than the layout gives
     _calls_begun: int = field(default=0, init=False, repr=False)
     _accounts: Lock = field(default_factory=Lock, init=False, repr=False)

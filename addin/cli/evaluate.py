@@ -68,9 +68,13 @@ def run(args: Namespace) -> int:
         with Progress("Drawing the misses"):
             page = report_of(args.questions.name, results, registry)
         _write(args.report, page)
-    failed = [(result.name, mark) for result in results for mark in result.marks if mark.outcome == "error"]
-    if failed:
-        _tell(f"Questions that ended in an error: {len(failed):,}. The first: {failed[0][1].answer['text']}")
+    failed = [(result.name, mark) for result in results for mark in result.marks if mark.failure]
+    for how, marks in (
+        ("that ended in an error", [mark for _, mark in failed if mark.outcome == "error"]),
+        ("on which auto went on after an error", [mark for _, mark in failed if mark.outcome != "error"]),
+    ):
+        if marks:
+            _tell(f"Questions {how}: {len(marks):,}. The first: {marks[0].failure}")
     if any(contenders[name].model for name, _ in failed):
         _tell("The other answers are kept, so the same command asks only those questions again.")
     else:

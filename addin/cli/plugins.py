@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...core.registry import KINDS, Registry
+from ...core.settings import Settings
 from ..book import load_plugins
 from ..terminal.text import padded, printable, width_of
 from .failure import complain
@@ -20,16 +21,28 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    registry = load_plugins(settings_from(args))
+    settings = settings_from(args)
+    registry = load_plugins(settings)
     if args.action:
         return _new(args.name, registry)
     if args.json:
-        print(json.dumps({kind: registry.names(kind) for kind in KINDS}), flush=True)
+        names = {
+            kind: sorted(e.name for e in registry.entries(kind) if not registry.is_broken(e))
+            for kind in KINDS
+        }
+        print(json.dumps(names), flush=True)
     else:
-        print("\n".join(map(printable, _listing(registry))), flush=True)
-    for problem in registry.problems():
+        print("\n".join(map(printable, (_cascade(settings), *_listing(registry)))), flush=True)
+    problems = registry.problems()
+    for problem in problems:
         complain(problem)
-    return 0
+    return 1 if problems else 0
+
+
+def _cascade(settings: Settings) -> str:
+    names = ", ".join((*settings.whole_cascade, *(["planner"] if settings.model else [])))
+    unused = "" if settings.reasoner == "auto" else f" (not in use: the reasoner is {settings.reasoner})"
+    return f"cascade: {names}{unused}"
 
 
 def _listing(registry: Registry) -> Iterator[str]:
@@ -38,7 +51,11 @@ def _listing(registry: Registry) -> Iterator[str]:
     own = f"cellcite {version('cellcite')}"
     sections: dict[str, list[tuple[str, str, str]]] = {
         kind: [
-            (entry.name, entry.plugin.origin if entry.plugin.package else own, entry.description)
+            (
+                entry.name,
+                entry.plugin.origin if entry.plugin.package else own,
+                "FAILED TO LOAD" if registry.is_broken(entry) else entry.description,
+            )
             for entry in registry.entries(kind)
         ]
         for kind in KINDS

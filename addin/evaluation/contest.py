@@ -43,7 +43,7 @@ class Contest:
             with closing(answer_all(tasks, jobs, settings, self._registry)) as finished:
                 for place, status, line in finished:
                     answers[place] = json.loads(line)
-                    if status != "error":
+                    if status != "error" and not answers[place]["failures"]:
                         self._journal.add(keys[place], answers[place])
                     done += 1
                     on_count(done, self.total)

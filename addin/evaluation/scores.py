@@ -30,6 +30,12 @@ class Mark(NamedTuple):
         return any(self.hits[:1]) if self.case.answer else bool(self.answer["status"] == "unsure")
 
     @property
+    def failure(self) -> str:
+        """The error that the question ended in, or the first that `auto` went on after."""
+        causes = [self.answer["text"]] if self.answer["status"] == "error" else self.answer["failures"]
+        return str(causes[0]) if causes else ""
+
+    @property
     def outcome(self) -> Literal["right", "wrong", "error", "unsure"]:
         if self.right:
             return "right"
@@ -70,7 +76,7 @@ def figures_of(marks: Sequence[Mark]) -> Json:
             _cell_score(mark) for mark in marks if mark.right and mark.guess and mark.case.cells
         ),
         "with_formula": _percent(bool(mark.answer["formula"]) for mark in given),
-        "errors": _percent(answer["status"] == "error" for answer in answers),
+        "errors": _percent(bool(mark.failure) for mark in marks),
         "model_calls": round(fmean(answer["model_calls"] for answer in answers), 2),
         "prompt_tokens": round(fmean(answer["prompt_tokens"] for answer in answers), 2),
         "cost": None if None in costs else round(sum(costs), 6),

@@ -24,7 +24,7 @@ COLUMNS = (
     Column("declined_unanswerable", "declined", "% of unanswerable questions that got “not sure”"),
     Column("cited", "cited", "% of sure answers that cite a cell"),
     Column("cell_f1", "cells", "F1 of the cited against the expected cells, over right answers"),
-    Column("errors", "errors", "% of questions that ended in an error"),
+    Column("errors", "errors", "% of questions with an error, even one that auto went on after"),
     Column("model_calls", "calls", "model calls for a question, on average", "{:.2f}"),
     Column("prompt_tokens", "tokens", "prompt tokens for a question, on average", "{:,.0f}"),
     Column("cost", "cost", "US dollars for all the questions, where the price is known", "${:.4g}"),

@@ -10,6 +10,7 @@ from flask import Response, jsonify, request
 from werkzeug.exceptions import BadRequest, HTTPException, TooManyRequests
 
 from ...core.errors import CellciteError, InputError, LimitError, ModelError
+from ...core.guard import Fault
 from ...core.pipeline import Pipeline
 from ...core.run import Run
 from ...core.settings import Settings
@@ -44,6 +45,8 @@ def failure(error: Exception) -> tuple[Json, int]:
             return reply, 413
         case ModelError():
             return reply, 502
+        case Fault():
+            return reply, 500
         case CellciteError():
             return reply, 400
         case HTTPException():

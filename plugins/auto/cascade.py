@@ -8,6 +8,7 @@ from ...core.errors import ModelError, PlanError, PluginError
 from ...core.model import ReplyError
 from ...core.question import Candidate, Question, Verdict
 from ...core.run import Run
+from ...core.settings import LOCAL
 from ...core.sheet import Sheet
 from ...core.strip import label_of
 from ...core.tree import Tree
@@ -38,27 +39,53 @@ def _improved(tree: Tree, run: Run) -> Tree:
 
 
 def reason(question: Question, run: Run) -> Verdict:
-    """Local, then the settings' `cascade`, then with a model the planner, and ASTRA if that fails."""
+    """The settings' cascade, then with a model the planner, and ASTRA if that fails."""
     run.reads_cells = True
-    best = _consult("local", question, run)
-    failures = []
-    for name in run.settings.cascade:
-        if not _is_settled(best, run):
-            run.step(f"Not settled yet, so trying {name}")
-            try:
-                best = _better(_consult(name, question, run), best)
-            except (ModelError, PluginError) as error:
-                run.step(f"Going on without {name}: {error}")
-                failures.append(str(error))
+    known = len(run.failures)
+    best, doubters = _from_cascade(question, run)
     if run.settings.model and not _is_settled(best, run):
         run.step("Not settled yet, so trying the planner")
         try:
             best = _weighed(_from_model(question, run), best, question)
         except (ModelError, PluginError) as error:
             run.step(f"Falling back on {best.reasoner}: {error}")
-            failures.append(f"The model gave no answer. {error}")
+            run.failures.append(f"The model gave no answer. {error}")
+    doubts = [f"{name} was not sure: {doubt}" for name, doubt in doubters.items() if doubt != best.doubt]
     unsent = ["Dry run: nothing would be sent to a model."] if run.settings.dry_run else []
-    return replace(best, notes=(*best.notes, *failures, *unsent))
+    return replace(best, notes=(*best.notes, *doubts, *run.failures[known:], *unsent))
+
+
+def _from_cascade(question: Question, run: Run) -> tuple[Verdict, dict[str, str]]:
+    """The best verdict, and the doubt of each added reasoner that had one."""
+    if not run.settings.cascade:
+        return _consult(LOCAL, question, run), {}
+    verdicts: dict[str, Verdict] = {}
+    for name in run.settings.whole_cascade:
+        try:
+            verdict = verdicts[name] = _consult(name, question, run)
+        except (ModelError, PluginError) as error:
+            if name == LOCAL:  # The fault is a builder's or a reader's, and no other reasoner can do better.
+                raise
+            run.step(f"Going on without {name}: {error}")
+            run.failures.append(str(error))
+            continue
+        run.step(f"{name}: {_in_words(verdict)}")
+        if _is_settled(verdict, run):
+            break
+    doubts = {name: each.doubt for name, each in verdicts.items() if each.doubt and name != LOCAL}
+    if sure := [each for each in verdicts.values() if each.sure]:
+        return max(sure, key=lambda each: each.candidates[0].confidence), doubts
+    # The local reasoner doubts whatever it cannot read, so the doubt of one that knows the question leads.
+    lead, *rest = (verdicts[name] for name in dict.fromkeys((*doubts, LOCAL)))
+    others = (candidate for each in rest for candidate in each.candidates)
+    restated = lead.restated or verdicts[LOCAL].restated
+    return replace(lead, candidates=(*lead.candidates, *others), restated=restated), doubts
+
+
+def _in_words(verdict: Verdict) -> str:
+    if verdict.sure:
+        return f"sure, at a confidence of {verdict.candidates[0].confidence:.2f}"
+    return f"not sure. {verdict.doubt}" if verdict.doubt else "not its question"
 
 
 def _consult(name: str, question: Question, run: Run) -> Verdict:

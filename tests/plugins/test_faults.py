@@ -35,7 +35,7 @@ FAULTS = [
     ("return Verdict(unverified=(7,))", "cites no cell"),
     (planning("Constant(7)"), "cites no cell"),
     (planning("'B2'"), "gave str as a plan"),
-    (planning("Select(('B2',))"), "where Area belongs"),
+    (planning("Select(('B2',))"), "must be an Area"),
     (planning("Aggregate('avg', Select.of(Cell('Costs', 2, 2)))"), "malformed plan"),
     (planning("Select.of(Cell('Costs', 0, 2))"), "malformed plan"),
     (writing('"Z99"'), "cited Costs!Z99, which lies outside"),
@@ -132,16 +132,18 @@ def test_the_server_goes_on(install, costs):
     headers = {"Authorization": "Bearer t"}
     file = {"name": "costs.xlsx", "data": base64.b64encode(costs.read_bytes()).decode()}
 
-    def post(question, reasoner="bad"):
-        return client.post(
+    def post(question, status, reasoner="bad"):
+        reply = client.post(
             "/api/ask", json={"file": file, "question": question, "reasoner": reasoner}, headers=headers
-        ).json
+        )
+        assert reply.status_code == status
+        return reply.json
 
     offered = client.get("/api/session", headers=headers).json["reasoners"]
     assert ("bad", "Does bad") in [(each["name"], each["description"]) for each in offered]
-    assert WHO in post("raise")["text"] and WHO in post("hang")["text"]
-    assert "acme-broken 1.2" in post("q", "broken")["text"]
-    assert post("fine")["cells"] == ["Costs!C2"]
+    assert WHO in post("raise", 500)["text"] and WHO in post("hang", 500)["text"]
+    assert "acme-broken 1.2" in post("q", 400, "broken")["text"]
+    assert post("fine", 200)["cells"] == ["Costs!C2"]
 
 
 def building(rows="Axis([2, 3], keys=(1,))", on="sheet"):
