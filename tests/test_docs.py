@@ -66,3 +66,8 @@ def test_links_between_pages_lead_somewhere(path):
         if anchor:
             headings = re.findall(r"^#+ (.+)", linked.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def test_no_page_sends_its_reader_to_a_module_that_is_not_public():
+    texts = [path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))]
+    assert re.findall(r"cellcite\.(?:core|addin|plugins)\.[\w.]+", "\n".join(texts)) == []

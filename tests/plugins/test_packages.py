@@ -181,7 +181,7 @@ def test_the_tutorial_works_from_an_empty_folder(tmp_path):
     assert "2 passed" in tested
     assert measured.splitlines()[2].split()[:5] == ["weighted", *["100.0"] * 4]
     assert (folder / "cellcite-eval.html").exists()
-    assert cascaded.startswith("3\n")
+    assert cascaded.startswith("3\n") and "cascade: weighted, local" in cascaded
 
 
 @pytest.mark.parametrize(

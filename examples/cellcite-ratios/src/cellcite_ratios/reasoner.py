@@ -53,7 +53,7 @@ def reason(question: Question, run: Run) -> Verdict:
         rest, count = re.subn(rf"\b{ratio.asked_as}\b", "", text)
         if count:
             return _verdict(found for each in statements for found in _ratios(each, ratio, words_of(rest)))
-    return Verdict(doubt="The question names no ratio that this reasoner knows.")
+    return Verdict()
 
 
 def _verdict(readings: Iterable[Candidate]) -> Verdict:
