@@ -197,6 +197,7 @@ class _Sample:
                 area = _extent(self.sheet, header.cell)
                 is_outer = below is not leaf or area.left in self.table.rows.carried
                 is_over = area.left <= below.left or body.left <= area.left <= body.right
+                is_over = is_over or {area.left, below.left} <= {*self.table.rows.keys}
                 opens_group = is_outer and is_over and area.top <= below.top
                 if not (_in_line(area, leaf) or _in_line(area, below) or opens_group):
                     return False

@@ -1,6 +1,5 @@
 """Totals that are wrong: they differ from their parts, or their formula misses or repeats some."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,15 +8,10 @@ from typing import Literal
 
 from .address import Cell
 from .figures import as_number
-from .sums import operands, slack, step_of
+from .sums import is_unsummed, operands, slack, step_of
 from .tree import Axis, Table, Tree
 
 _NIL = frozenset({"", "-", "–", "—", "--"})  # marks that add nothing, where ".." hides a figure
-_NOT_SUMMED = re.compile(
-    r"%|\b(?:per|percent\w*|average|avg|mean|median|rates?|ratios?|index|margin|share|growth|change|"
-    r"difference|confidence|errors?|interval|distinct|unique|min|max|yield|factor|coefficient)\b|[率均]|单价",
-    re.IGNORECASE,
-)
 _COARSE_ROUNDING = 0.003  # the share of a total that rounding to tens or thousands may explain
 _SLIGHT = 0.005  # a miss that is no news in a table whose other totals miss too
 _MOST_READ = 5_000  # lines of a range
@@ -241,7 +235,7 @@ def _is_of_rates(total: StatedSum) -> bool:
     unit = table.rows.units.get(cell.row) or table.columns.units.get(cell.column) or table.unit
     if unit == "%" or "%" in table.sheet.text(cell.row, cell.column):
         return True
-    return any(_NOT_SUMMED.search(header.label) for header in path[-2:])
+    return any(is_unsummed(header.label) for header in path[-2:])
 
 
 def _left_out(total: StatedSum, stated: float, others: list[StatedSum]) -> list[int]:

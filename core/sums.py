@@ -14,6 +14,16 @@ _REFERENCE = r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?"
 _REFERENCES = re.compile(rf"(?<![\w.]){_REFERENCE}(?![\w(])")
 _ADDING = re.compile(r"(?:SUM\(|SUBTOTAL\((?:10)?9,|AGGREGATE\(9,\d,|[@+,() ])+")
 _SUMMARY = re.compile(r"(?:SUM\(|AVERAGE\(|MEDIAN\(|MIN\(|MAX\(|SUBTOTAL\(\d+,|ROUND\(|,\d\)|[-@+,() ])+")
+_NOT_SUMMED = re.compile(
+    r"%|\b(?:per|percent\w*|average|avg|mean|median|rates?|ratios?|index|margin|share|growth|change|"
+    r"difference|confidence|errors?|interval|distinct|unique|min|max|yield|factor|coefficient)\b|[率均]|单价",
+    re.IGNORECASE,
+)
+
+
+def is_unsummed(label: str) -> bool:
+    """Whether a label says that its figures are of a kind that is not added up: rates, averages."""
+    return bool(_NOT_SUMMED.search(label))
 
 
 def step_of(figures: Iterable[float | None], coarsest: float = 1) -> float:

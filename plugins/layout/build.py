@@ -6,6 +6,7 @@ from ...core.tree import Axis, Table, Tree
 from .blocks import WIDEST_GAP, Block, blocks
 from .closing import with_subtotals
 from .grid import Grid, Row
+from .names import with_names
 from .regions import regions
 from .remarks import with_remarks
 from .tables import tables_of
@@ -23,7 +24,7 @@ def build(sheet: Sheet, run: Run | None = None) -> Tree:
         return Tree(sheet, tuple(_prose(grid, lines) for lines in grid.bands(loose, WIDEST_GAP)), "layout")
     _attach(found, loose)
     tables = [(block, table) for block in found for table in tables_of(grid, block)]
-    return Tree(sheet, tuple(with_subtotals(list(with_remarks(grid, tables)))), "layout")
+    return with_names(Tree(sheet, tuple(with_subtotals(list(with_remarks(grid, tables)))), "layout"))
 
 
 def _attach(found: list[Block], loose: list[Row]) -> None:

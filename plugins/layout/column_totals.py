@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ...core.sums import Figures, agreement, line_step, operands
 from ...core.tree import Path, Total
 from .grid import Grid
-from .words import Claim, bare, claim_of, is_change, is_period, is_whole, span_of
+from .words import Claim, bare, claim_of, is_change, is_period, is_relative, is_whole, span_of
 
 _ROWS_COMPARED = 10
 _LONGEST_RUN = 60  # columns that a total is tried against
@@ -102,9 +102,26 @@ class _Finder:
             share, odds = agreement(figures, sums, self.steps, count)
             parts = run[:count]
             if share >= least_share and odds >= least_odds and sum(any(self.figures[p]) for p in parts) > 1:
-                is_backwards = any(is_change(label) for part in parts for label in self.names[part][-1:])
-                return [] if is_backwards and not is_marked else parts
+                return [] if self._is_coincidence(column, parts, is_marked) else parts
         return []
+
+    def _is_coincidence(self, column: int, parts: list[int], is_marked: bool) -> bool:
+        """Whether columns add up without being a whole and its parts, and no "Total" says that they are.
+
+        A figure is the one before plus the change, and a percentage is no sum of amounts.
+        """
+        name = self.names[column]
+        if any(claim_of(label) >= Claim.NAMED for label in name):
+            return False
+        own = set(" ".join(name).split())
+        changes = sum(any(map(is_change, set(" ".join(self.names[part]).split()) - own)) for part in parts)
+        if changes and (not is_marked or changes == len(parts) - 1 == 1):
+            return True
+        return self._is_relative(column) and not all(map(self._is_relative, parts))
+
+    def _is_relative(self, column: int) -> bool:
+        shown = (self.grid.sheet.text(row, column) for row in self.rows[:2])
+        return any(map(is_relative, (*self.names[column], *shown)))
 
     def _by_words(self, column: int, tier: int, claim: Claim, peers: list[int]) -> Total | None:
         """A total whose figures do not add up: it is wrong, or of rates, or no total at all."""

@@ -1,16 +1,19 @@
 """Where a table's body ends: at another header, a form or a note."""
 
+from bisect import bisect_left
 from itertools import pairwise
 
 from ...core.values import folded
+from .closing import totals_added
 from .forms import is_closing_pair, opens_form, prompts_above
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
 from .heads import LOOKAHEAD, labels_over_figures, says_nothing
 from .lines import LONGEST_ITEM, is_footnote, is_remark
 from .units import is_unit
-from .words import Claim, claim_of, is_caption, is_grand_total, is_period
+from .words import Claim, claim_of, is_caption, is_grand_total, is_measure, is_period
 
 _LONGEST_YEAR_STEP = 10
+_ROWS_BACK = 200  # searched for the totals of earlier tables
 
 
 def body_end(grid: Grid, rows: list[Row], header: list[Row], start: int) -> int:
@@ -61,12 +64,15 @@ def _ends_table(grid: Grid, rows: list[Row], at: int, header: list[Row], records
     row, above = rows[at], rows[at - 1]
     gap = grid.gap(above, row)
     is_titled = above is not records[-1]
+    if not is_titled and _adds_earlier_tables(grid, rows, at, records):
+        return True
     is_alike = row.cells == above.cells and FIGURE in row.cells.values()
     if is_alike and not is_titled and not gap:
         return False
     if repeats_header(grid, row, header):
         is_closed = gap > 0 and is_grand_total(grid.text(above, above.first))
-        return is_titled or is_closed or row.left > records[-1].left
+        is_named = any((row.number + step, row.first) in grid.named_corners for step in (0, 1))
+        return is_titled or is_closed or is_named or row.left > records[-1].left
     if (row.number, row.first) in grid.defined or _heads_words(grid, rows, at, header, is_titled):
         return True
     if is_footnote(grid, row) or is_closing_pair(grid, rows, at, records):
@@ -103,6 +109,19 @@ def _sums_other_tables(grid: Grid, row: Row, records: list[Row]) -> bool:
         return False
     own = [other for other in records if claim_of(grid.text(other, other.first)) >= Claim.NAMED]
     return own == records[-1:] and grid.figure(row.number, row.last) != grid.figure(own[0].number, row.last)
+
+
+def _adds_earlier_tables(grid: Grid, rows: list[Row], at: int, records: list[Row]) -> bool:
+    """Whether a total follows a table's own, and is that plus the totals of the tables before."""
+    row, start = rows[at], bisect_left(rows, records[0].number, key=lambda other: other.number)
+    if not start or not _says_total(grid, row) or not _says_total(grid, records[-1]):
+        return False
+    earlier = [other.number for other in rows[max(0, start - _ROWS_BACK) : start] if _says_total(grid, other)]
+    return bool(totals_added(grid.sheet, row.number, row.last, [*earlier, records[-1].number]))
+
+
+def _says_total(grid: Grid, row: Row) -> bool:
+    return not row.is_lone and claim_of(grid.text(row, row.first)) in (Claim.NAMED, Claim.TOTAL)
 
 
 def _heads_words(grid: Grid, rows: list[Row], at: int, header: list[Row], is_titled: bool) -> bool:
@@ -167,8 +186,24 @@ def _heads_anew(
         is_moved = is_far and row.cells.keys() != records[-1].cells.keys()
         return bool(under or 2 * before >= len(kinds) or (is_moved and _fills_its_columns(row, after)))
     figures = sum(kind is FIGURE for kind in usual_kinds(records[-LOOKAHEAD:]).values())
+    if not is_turned and _names_measures(grid, row, records, after):
+        return True
     is_words = before >= min(2, figures) and under >= 2 and set(kinds) <= {TEXT, YEAR, DATE}
     return is_words and not is_turned and _is_unlike_a_record(grid, row, header, records[-1])
+
+
+def _names_measures(grid: Grid, row: Row, records: list[Row], after: list[Row]) -> bool:
+    """Whether a row of words captions the figures under it, in a table that gave no other sign of ending."""
+    if (
+        set(row.cells.values()) != {TEXT}
+        or row.first != records[-1].first
+        or min(len(records), len(after)) < 2
+    ):
+        return False
+    if any(other.cells.keys() != row.cells.keys() for other in after[:2]):
+        return False
+    over = [grid.text(row, column) for column, kind in usual_kinds(after[:2]).items() if kind is FIGURE]
+    return any(map(is_measure, over)) and len(set(over)) == len(over)
 
 
 def _is_unlike_a_record(grid: Grid, row: Row, header: list[Row], last: Row) -> bool:

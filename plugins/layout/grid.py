@@ -78,6 +78,11 @@ class Grid:
         self.defined = {
             (named.area.top, named.area.left): named for named in sheet.named_areas if named.is_table
         }
+        self.named_corners = {
+            (named.area.top, named.area.left)
+            for named in sheet.named_areas
+            if named.area.bottom > named.area.top
+        }
         self._kinds: dict[str, Kind | None] = {}
         numbers, self.skipped = skim(sheet)
         rows = (Row(number, self._cells(sheet.rows[number])) for number in numbers)

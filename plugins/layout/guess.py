@@ -17,6 +17,7 @@ from ...core.tree import Doubt
 from .cues import Cues, Features, Floats, Ints, Lexicon, matrix
 from .grid import Grid
 from .outline import Entry, Role
+from .words import is_deduction, is_remainder
 
 DATA = Path(__file__).parent / "data"
 _CONSIDERED = 0.05  # the chance of opening a group from which a row's extent is worked out
@@ -44,6 +45,7 @@ def guess_nesting(grid: Grid, rows: list[Entry], columns: list[int]) -> tuple[Do
     models = shipped_models()
     cues = Cues(grid, rows, columns, models.lexicon)
     opens = chances(models.opens, cues.opening())
+    opens[[_heads_nothing(cues, at) for at in range(len(opens))]] = 0
     holds = _holding(models.holds, cues, opens)
     stack: list[int] = []
     for at, entry in enumerate(rows):
@@ -52,6 +54,15 @@ def guess_nesting(grid: Grid, rows: list[Entry], columns: list[int]) -> tuple[Do
             stack.append(at - 1)
         entry.parent = rows[stack[-1]] if stack else None
     return _doubts(grid, rows, holds)
+
+
+def _heads_nothing(cues: Cues, at: int) -> bool:
+    """Whether a row is a total before a deduction, or an "Unknown" with no sum or pattern to make it a group."""
+    entry = cues.rows[at]
+    if entry.claim and is_deduction(cues.rows[at + 1].label):
+        return entry.role is Role.RECORD
+    is_group = cues.runs.end[at] > at or cues.again[at + 1] or cues.before[at + 1]
+    return entry.role is Role.RECORD and is_remainder(entry.label) and not is_group
 
 
 def chances(forest: Forest, features: Features) -> Floats:

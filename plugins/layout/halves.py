@@ -41,7 +41,8 @@ def _starts(grid: Grid, block: Block) -> list[int]:
     for width in range(2, len(captions) // 2 + 1):
         same = sum(a == b for a, b in zip(captions[:width], captions[width:], strict=False))
         is_label = kinds[width] is kinds[0] and kinds[0] in (TEXT, DATE)
-        if is_label and 2 * same >= width and (FIGURE in kinds[:width] or same == width):
+        is_repeat = 2 * same >= width or captions[:2] == captions[width : width + 2]
+        if is_label and is_repeat and (FIGURE in kinds[:width] or same == width):
             starts = range(width, len(columns) - 1, width)
             return [columns[at] for at in starts if kinds[at] in (TEXT, DATE)][:_WIDEST_HALF]
     return []

@@ -96,7 +96,7 @@ def _continues(grid: Grid, head: list[Row], row: Row, after: list[Row]) -> bool:
         return len(row.cells) > 1 and all(kind is TEXT for kind in kinds)
     if says_nothing(grid, row) or _is_sparse(row, records):
         return False
-    if is_marked and (over or is_under):
+    if (is_marked and (over or is_under)) or (over == len(row.cells) > 2 and _all_have_figures(records)):
         return True
     if over and all(is_unit(grid.text(row, column)) for column in row.cells if column > stub):
         return len(kinds) > 1

@@ -17,7 +17,6 @@ _LONGEST_TITLE = 160  # characters; a longer line, unless it is the first, is a 
 _MOST_INHERITED = 6
 _CLOSING_MARKS = re.compile(r"(?:\s*(?:[(\[]\w{1,2}[)\]]|[*†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹]),?){1,4}:?$|(?<=[^\W\d]{4})\d$")
 _MARK = re.compile(r"[*†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹]|\w{1,2}")
-_DEFAULT_NAME = re.compile(r"(?:Tab[a-z]+|表|テーブル)_?\d+(?:_\d+)*")
 _LONGEST_MARKS = 24  # characters at a label's end that are searched for marks
 
 Footnotes = dict[str, Path]  # by mark
@@ -36,7 +35,7 @@ def with_remarks(grid: Grid, found: Sequence[tuple[Block, Table]]) -> Iterator[T
         unit = next(filter(None, (unit_in_text(header.label) for header in said)), "")
         yield replace(
             table,
-            titles=titles or _defined_name(grid, table),
+            titles=titles,
             notes=table.notes + _headers(grid, [*preamble, *block.below]),
             footnotes={**table.footnotes, **_qualified(grid, block, table, titles, closing | notes[block])},
             unit=unit or _closing_unit(grid, block),
@@ -78,13 +77,6 @@ def _heading(grid: Grid, blocks: list[Block]) -> list[Row]:
     alike = takewhile(lambda pair: pair[0].cells == pair[1].cells, zip(lines[::-1], peer[::-1], strict=False))
     own = sum(1 for _ in alike) if len(lines) == len(peer) else 1
     return lines[: -max(1, own)]
-
-
-def _defined_name(grid: Grid, table: Table) -> Path:
-    """The name that an Excel table was given, unless it is the one that Excel made up."""
-    defined = grid.defined.get((table.area.top, table.area.left))
-    is_given = defined is not None and not _DEFAULT_NAME.fullmatch(defined.name)
-    return (Header(None, defined.name.replace("_", " ")),) if defined and is_given else ()
 
 
 def _corner(table: Table) -> Iterator[Header]:

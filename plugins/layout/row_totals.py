@@ -12,9 +12,10 @@ from itertools import islice, takewhile
 from ...core.tree import Total
 from .amounts import Amounts, Match, Sum
 from .grid import TEXT, Grid
+from .namesakes import find_namesake
 from .outline import Entry, Role
 from .parents import adopt_parts, find_memos
-from .words import Claim, bare, is_grand_total, is_subtotal, is_whole, subject_of
+from .words import Claim, bare, is_deduction, is_grand_total, is_remainder, is_subtotal, is_whole, subject_of
 
 _LONGEST_RUN = 2_000  # rows that a row is tried as the sum of
 _LONGEST_UNMARKED_RUN = 60
@@ -25,10 +26,10 @@ _ODDS_UNMARKED = (2e4, 1e9)
 _NEAR, _FAR = 1.1, 1.7  # factors between a total and the sum of its parts
 
 
-def row_totals(grid: Grid, entries: list[Entry], columns: list[int]) -> dict[int, Total]:
+def row_totals(grid: Grid, entries: list[Entry], columns: list[int], *, are_rates: bool) -> dict[int, Total]:
     """`columns` are those that hold figures. A total may be moved in the outline, to be beside its parts."""
     records = [entry for entry in entries if entry.role is Role.RECORD]
-    found = _Finder(Amounts(grid, records, columns)).find() if len(records) > 1 else {}
+    found = _Finder(Amounts(grid, records, columns), are_rates).find() if len(records) > 1 else {}
     return {
         entry.row.number: Total(grid.lines([part.row.number for part in parts]), adds)
         for entry, (parts, adds) in found.items()
@@ -38,12 +39,13 @@ def row_totals(grid: Grid, entries: list[Entry], columns: list[int]) -> dict[int
 class _Finder:
     """Goes down the rows, keeping for each parent those under it that no total covers yet."""
 
-    def __init__(self, amounts: Amounts) -> None:
+    def __init__(self, amounts: Amounts, are_rates: bool) -> None:
         self.amounts = amounts
         self.records = records = amounts.records
         self.texts = Counter(map(_count_texts, records)).most_common(1)[0][0]
         self.is_mostly_bold = 2 * sum(entry.is_bold for entry in records) > len(records)
         self.stated = {entry: found for entry in records if (found := amounts.stated(entry))}
+        self.namesake = find_namesake(amounts, self.stated, are_rates=are_rates)
         self.found: dict[Entry, Sum] = {}
 
     def find(self) -> dict[Entry, Sum]:
@@ -100,7 +102,7 @@ class _Finder:
         amounts, claim = self.amounts, self._claim(entry)
         if entry in self.stated:
             return self._by_formula(entry, above, claim)
-        if not above:
+        if not above or is_remainder(entry.label):
             return None
         if parts := self._by_figures(entry, above, -1):
             return Sum(parts, True)
@@ -117,7 +119,7 @@ class _Finder:
 
     def _closing_despite(self, entry: Entry, above: list[Entry], children: list[Entry]) -> Sum | None:
         """What a row sums up above it, though rows are set under it: tax under "Profit before tax"."""
-        if not above or self.amounts.add_up(entry, children):
+        if not above or is_remainder(entry.label) or self.amounts.add_up(entry, children):
             return None
         if stated := self.stated.get(entry):
             return stated if stated.parts[-1].row.number < entry.row.number else None
@@ -135,6 +137,8 @@ class _Finder:
 
     def _claim(self, entry: Entry) -> Claim:
         """What a row's words claim. One filled in like any record may be a vendor named Total."""
+        if entry is self.namesake:
+            return Claim.NONE
         if not entry.claim or self.texts <= len(entry.labels) or _count_texts(entry) < self.texts:
             return entry.claim
         if entry.claim is Claim.TOTAL and entry is self.records[-1] and not self.amounts.is_skimmed:
@@ -263,7 +267,8 @@ class _Finder:
         def is_under(other: Entry) -> bool:
             is_peer = other.label == entry.label or (self._stands_out(entry) and other.is_bold)
             is_inside = entry.parent is None or entry.parent in other.ancestors
-            return is_inside and not is_peer and other.banners == entry.banners
+            is_part = not is_peer and not is_deduction(other.label)
+            return is_inside and is_part and other.banners == entry.banners
 
         return list(takewhile(is_under, rows))
 

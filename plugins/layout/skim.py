@@ -1,24 +1,28 @@
 """Which rows of a long sheet deserve a look, so that a list of any length costs about one pass."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, pairwise
+from operator import sub
 from types import NoneType
 
 from ...core.sheet import Sheet
 from ...core.values import Value
+from .summing import summing_rows
 from .words import TOTAL_STEMS, Claim, claim_of
 
 LONG_SHEET = 1_000  # rows; a shorter sheet is looked at in full
 _HEAD, _TAIL = 120, 12  # rows that are always looked at
 _AFTER_BREAK = 12  # rows looked at where a new table may start
+_WIDEST_SPACING = 4  # rows from one record to the next, in a list with gaps between all
 _LABEL_COLUMNS = 4  # text columns searched for the word "total"
 
 Shape = tuple[type, ...]
 
 
-def skim(sheet: Sheet) -> tuple[list[int], dict[int, range]]:
-    """The rows to look at, and the unbroken runs of ordinary records that follow some of them."""
+def skim(sheet: Sheet) -> tuple[list[int], dict[int, Sequence[int]]]:
+    """The rows to look at, and the runs of ordinary records that follow some of them."""
     numbers = list(sheet.rows)
     if len(numbers) <= LONG_SHEET or _is_outlined(sheet, numbers[:_HEAD]):
         return numbers, {}
@@ -33,15 +37,36 @@ def skim(sheet: Sheet) -> tuple[list[int], dict[int, range]]:
     for at in (*compress(range(len(rows)), map(is_odd.__getitem__, shape_ids)), *worded):
         kept.update((at - 1, at, at + 1))
     kept.update(at + step for at in _edges(shapes, shape_ids) for step in (-1, 0, 1))
-    for at in _breaks(numbers, 0, len(numbers) - 1):
+    for at in _telling_breaks(numbers, shape_ids, is_odd):
         kept.update(range(at, at + _AFTER_BREAK))
+    kept.update(
+        bisect_left(numbers, number) + step for number in summing_rows(sheet, usual) for step in (-1, 0, 1)
+    )
     order = sorted(at for at in kept if 0 <= at < len(rows))
     skipped = {
-        numbers[at]: range(numbers[at] + 1, numbers[following])
+        numbers[at]: _run(numbers, at + 1, following)
         for at, following in pairwise(order)
         if following > at + 1
     }
     return [numbers[at] for at in order], skipped
+
+
+def _run(numbers: list[int], start: int, stop: int) -> Sequence[int]:
+    unbroken = range(numbers[start], numbers[stop - 1] + 1)
+    return unbroken if len(unbroken) == stop - start else numbers[start:stop]
+
+
+def _telling_breaks(numbers: list[int], shape_ids: list[int], is_odd: list[bool]) -> Iterable[int]:
+    """The gaps at which something may start. In a double-spaced list, most gaps mean nothing."""
+    if 2 * (numbers[-1] - numbers[0]) < 3 * len(numbers):
+        return _breaks(numbers, 0, len(numbers) - 1)
+    steps = list(map(sub, numbers[1:], numbers))
+    usual = Counter(steps).most_common(1)[0][0]
+    return (
+        at
+        for at, step in enumerate(steps)
+        if step > usual or (step > 1 and (usual > _WIDEST_SPACING or is_odd[shape_ids[at + 1]]))
+    )
 
 
 def _is_outlined(sheet: Sheet, head: list[int]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from ...core.sums import is_unsummed
 from ...core.tree import Axis, Doubt, Path, Table
 from .blocks import Block
 from .column_totals import column_totals
@@ -94,7 +95,11 @@ def _table(grid: Grid, draft: Draft) -> Table | None:
     amounts = [
         column for column in figures if column not in paths or not is_identifier(paths[column][-1].label)
     ]
-    totals = {} if is_sideways else row_totals(grid, entries, amounts)
+    said = [header.label for column in amounts for header in paths.get(column, ())]
+    are_rates = any(
+        map(is_unsummed, (*said, *(grid.sheet.text(numbers[0], column) for column in amounts[:1])))
+    )
+    totals = {} if is_sideways else row_totals(grid, entries, amounts, are_rates=are_rates)
     row_paths = _row_paths(grid, entries, stub)
     rows = Axis(grid.lines(numbers), row_paths, tuple(stub.keys), stub.carried, totals, _row_units(entries))
     columns = Axis(

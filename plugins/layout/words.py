@@ -77,7 +77,19 @@ _CAPTION = re.compile(
     r"values?|amounts?|details?|descriptions?|answers?|results?|cost|price|qty|quantity|count|total|notes?"
     r"|betrag|wert|montant|valeur|importe|valor|金额|数值|内容|说明"
 )
-_CHANGE = re.compile(r"change|variance|difference|increase|decrease|growth|remaining|abweichung|增|差")
+_MEASURE = re.compile(
+    r"units|hours|days|sales|revenue|income|costs?|spend|expenses?|budget|actual|profit|salary|pay|fee|rent"
+    r"|price|amount|value|quantity|qty|count|stock|weight|score|points|age|headcount|orders|visits|balance"
+)
+_CHANGE = re.compile(
+    r"change|variance|difference|\bgap\b|revision|increase|decrease|growth|remaining|abweichung|增|差"
+)
+_RELATIVE = re.compile(r"%|\b(?:per ?cent\w*|pct|growth|rates?|ratios?|shares? of)\b|率")
+_REMAINDER = re.compile(
+    r"un(?:known|classified|specified|allocated|assigned|categori[sz]ed)|no answer"
+    r"|not (?:stated|known|specified|reported|recorded|classified|applicable)"
+)
+_DEDUCTION = re.compile(r"(?:less|minus|deduct|abzüglich)\b(?! than)|减[:：]")
 _GRAND_TOTAL = re.compile(rf"\b(?:{_GRAND})\b|gesamt|[总總総][计計]")
 _SUBTOTAL = re.compile(r"\b(?:sub|sous)[- ]?tota|zwischensumme|小[计計]")
 
@@ -108,6 +120,16 @@ def subject_of(label: str) -> str:
 def is_whole(label: str) -> bool:
     """Whether a summary is of the whole, as "Overall" is, and no statistic such as "Median"."""
     return bare(label) in ("overall", "all", "both sexes", "ensemble", "全体", "全部")
+
+
+def is_remainder(label: str) -> bool:
+    """Whether a label names what fits under no other, so that it stands for no other line."""
+    return bool(_REMAINDER.fullmatch(bare(label)))
+
+
+def is_deduction(label: str) -> bool:
+    """Whether a line is taken off the one above it: "Less: depreciation"."""
+    return bool(_DEDUCTION.match(folded(label)))
 
 
 def is_grand_total(label: str) -> bool:
@@ -143,8 +165,18 @@ def is_caption(label: str) -> bool:
     return bool(_CAPTION.fullmatch(bare(label)))
 
 
+def is_measure(label: str) -> bool:
+    """Whether a label names what figures measure, and so does not stand in for one as "Closed" may."""
+    return bool(_MEASURE.fullmatch(bare(label).rpartition(" ")[2])) and len(label.split()) <= 2
+
+
 def is_change(label: str) -> bool:
     return bool(_CHANGE.search(folded(label)))
+
+
+def is_relative(caption: str) -> bool:
+    """Whether a column's figures are percentages, rates or growth."""
+    return bool(_RELATIVE.search(folded(caption)))
 
 
 def is_note(text: str) -> bool:

@@ -181,3 +181,31 @@ def test_a_grand_total_under_several_tables_belongs_to_none():
 def test_a_stray_figure_far_below_does_not_stretch_a_table():
     rows = {1: ["Shop", "Sales"], 2: ["Quay", 140], 3: ["Mill", 310], LAST_ROW: ["Barn", 7]}
     assert areas(build(Sheet("S", rows))) == ["A1:B3", f"A{LAST_ROW}:B{LAST_ROW}"]
+
+
+def test_plain_tables_that_touch_are_parted_at_a_row_of_measures():
+    drawing = "Name | Team | Age\nAnn | Red | 31\nBo | Blue | 45\n{}\nRoof | 5000\nWall | 700"
+    assert [table.body.a1 for table in tree_of(drawing.format("Project | Budget")).tables] == [
+        "B2:C3",
+        "B5:B6",
+    ]
+
+
+def test_a_word_in_place_of_a_figure_does_not_part_a_list():
+    assert len(tree_of("Shop | Sales\nQuay | 10\nMill | 30\nBarn | Closed\nHill | 5\nDock | 7").tables) == 1
+
+
+def test_ledgers_that_touch_side_by_side_are_parted_where_their_first_captions_come_again():
+    tree = tree_of("""
+        Date | Ref | Source | Received | Bank | Date | Ref | Purpose | Paid | Card
+        2024-01-05 | R1 | Fees | 150 | Main | 2024-01-09 | P1 | Rent | 60 | Red
+        2024-02-05 | R2 | Gift | 160 | Side | 2024-02-11 | P2 | Fuel | 50 | Blue
+    """)
+    assert [table.area.a1 for table in tree.tables] == ["A1:E3", "F1:J3"]
+
+
+def test_a_row_of_words_over_every_column_of_figures_is_a_header_tier():
+    tree = tree_of(
+        "Year | *2023 | | *2024\nSold | Cost | Sold | Cost\n120 | 80 | 135 | 91\n240 | 171 | 265 | 180"
+    )
+    assert paths(tree)["D3"].endswith("2024 > Cost")
