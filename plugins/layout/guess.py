@@ -57,7 +57,7 @@ def guess_nesting(grid: Grid, rows: list[Entry], columns: list[int]) -> tuple[Do
 
 
 def _heads_nothing(cues: Cues, at: int) -> bool:
-    """Whether a row is a total before a deduction, or an "Unknown" with no sum or pattern to make it a group."""
+    """Whether a row is a total before a deduction, or an "Unknown" that no sum or pattern makes a group."""
     entry = cues.rows[at]
     if entry.claim and is_deduction(cues.rows[at + 1].label):
         return entry.role is Role.RECORD

@@ -42,7 +42,7 @@ def _covered(tree: Tree, named: NamedArea) -> Table | None:
 
 
 def _named(table: Table, titles: list[str], cells: dict[tuple[int, int], list[str]]) -> Table:
-    """Paths belong to whole lines, so a cell's name is used only if the cell is alone in its row or column."""
+    """Paths belong to whole lines, so a name is used only if its cell is alone in its row or column."""
     rows, columns = table.rows, table.columns
     if len(columns.lines) == 1:
         own = {row: (names, table.row_path(row)) for (row, _), names in cells.items()}
