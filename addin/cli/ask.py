@@ -10,7 +10,7 @@ from ...core.errors import InputError
 from ...core.pipeline import Pipeline
 from ..book import Book, load_plugins
 from ..terminal.progress import Progress
-from ..terminal.text import printable
+from ..text import printable
 from ..writeback.target import copy_to_make
 from .options import add_model_options, settings_from
 

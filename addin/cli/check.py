@@ -7,7 +7,7 @@ from typing import Any
 from ...core.check import Problem, check
 from ...core.tree import Tree
 from ..terminal.colour import Screen
-from ..terminal.text import counted, printable, wrapped
+from ..text import counted, printable, wrapped
 from .files import add_file_options, for_each_file
 
 PROBLEMS_SHOWN = 50

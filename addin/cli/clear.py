@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..terminal.progress import Progress
-from ..terminal.text import printable
+from ..text import printable
 from ..writeback.file import clear_file
 
 

@@ -9,9 +9,9 @@ from ...core import corrections
 from ...core.answer import Answer
 from ...core.errors import CellciteError, InputError
 from ..book import Book
-from ..terminal.text import counted, printable
+from ..failure import ERROR, cause_of, complain
+from ..text import counted, printable
 from .ask import ask, deliver, open_file, write
-from .failure import ERROR, cause_of, complain
 
 HELP = """\
 Type a question, or a follow-up such as "and Q4?".

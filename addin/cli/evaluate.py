@@ -18,7 +18,7 @@ from ..evaluation.journal import Journal
 from ..evaluation.scores import Result, figures_of, versus
 from ..evaluation.tables import aligned, comparisons, summary_rows
 from ..terminal.progress import Progress
-from ..terminal.text import printable
+from ..text import printable
 from ..writeback import disk
 from .options import positive
 

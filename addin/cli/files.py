@@ -8,9 +8,9 @@ from pathlib import Path
 from ...core.model import DryRun
 from ...core.tree import Tree
 from ..book import Book, load_plugins
+from ..failure import ERROR, cause_of, complain
 from ..terminal.progress import Progress
-from ..terminal.text import printable_lines
-from .failure import ERROR, cause_of, complain
+from ..text import printable_lines
 from .options import add_model_options, settings_from
 
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ...core import corrections
 from ...core.errors import InputError
-from ..terminal.text import counted, printable
+from ..text import counted, printable
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -11,9 +11,9 @@ from ..book import load_plugins
 from ..excel.backend import ask_backend
 from ..excel.link import linked
 from ..excel.ranges import Snapshot
-from ..server.snapshot import from_snapshot
+from ..snapshot import from_snapshot
 from ..terminal.progress import Progress
-from ..terminal.text import printable
+from ..text import printable
 from .ask import ANSWERED, NOT_WRITTEN, UNSURE, present
 from .options import settings_from
 

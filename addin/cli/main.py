@@ -11,7 +11,7 @@ from io import TextIOWrapper
 from typing import NoReturn
 
 from ...core.errors import CellciteError, InputError
-from .failure import ERROR, cause_of, complain
+from ..failure import ERROR, cause_of, complain
 
 # A command's module is imported only when it runs. It has `configure(parser)` and `run(args) -> int`.
 # Where commands share a module, `parser.prog` ends in the name and `args.command` holds it.

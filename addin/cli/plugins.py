@@ -8,8 +8,8 @@ from pathlib import Path
 from ...core.registry import KINDS, Registry
 from ...core.settings import Settings
 from ..book import load_plugins
-from ..terminal.text import padded, printable, width_of
-from .failure import complain
+from ..failure import complain
+from ..text import padded, printable, width_of
 from .options import settings_from
 
 

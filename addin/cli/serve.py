@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 from ...core.errors import CellciteError, InputError
 from ..book import load_plugins, read_workbook
 from ..config import load_profiles
+from ..running import DEFAULT_PORT, Running, announced
 from ..server.options import Options, new_token
-from ..server.running import DEFAULT_PORT, Running, announced
 from ..setup.installing import installed_port
 from .options import add_model_options, settings_from
 

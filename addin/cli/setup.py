@@ -4,13 +4,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from ...core.errors import CellciteError, InputError
-from ..server.running import DEFAULT_PORT
+from ..excel.whereabouts import NO_EXCEL_HERE
+from ..running import DEFAULT_PORT
 from ..setup.doctor import findings, serve_command
 from ..setup.installing import install, installed_port, uninstall
 from ..setup.manifest import local_origin, manifest_for
-from ..setup.systems import NO_EXCEL_HERE, System, this_system
+from ..setup.systems import System, this_system
 from ..terminal.colour import Screen
-from ..terminal.text import printable
+from ..text import printable
 from .options import positive
 
 NEEDS_FIXING = 1

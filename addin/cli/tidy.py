@@ -9,7 +9,7 @@ from pathlib import Path
 from ...core.errors import InputError
 from ..records import as_csv
 from ..terminal.progress import Progress
-from ..terminal.text import printable, printable_lines
+from ..text import printable, printable_lines
 from ..writeback import disk
 from .ask import open_file
 from .options import add_model_options

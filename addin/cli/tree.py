@@ -11,8 +11,8 @@ from ...core.address import column_letters, quoted
 from ...core.audit import audit
 from ...core.tree import Path, Table, Tree
 from ..terminal.colour import Screen
-from ..terminal.text import printable
 from ..terminal.tree import tree_lines
+from ..text import printable
 from .files import add_file_options, for_each_file
 
 

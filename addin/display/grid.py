@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...core.address import Area, column_letters
 from ...core.sheet import Sheet
 from ...core.tree import Tree
-from ..terminal.text import clipped
+from ..text import clipped
 
 ROWS = 26
 COLUMNS = 14

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..terminal.text import clipped
+from ..text import clipped
 from ..writeback.row import CONTEXT_FILL, SOURCE_FILL
 
 _TEMPLATES = Path(__file__).parent.parent / "templates" / "html"

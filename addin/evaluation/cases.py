@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from ...core import limits
 from ...core.address import Area
 from ...core.errors import InputError
-from ..cli.batch import bytes_of, read_tasks
-from ..cli.workers import Task
+from ..batch.questions import bytes_of, read_tasks
+from ..batch.workers import Task
 
 CELLS_EXPECTED = 2_000_000  # of one question
 

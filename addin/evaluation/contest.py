@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...core.registry import Registry
 from ...core.settings import Settings
-from ..cli.workers import answer_all
+from ..batch.workers import answer_all
 from .cases import Case
 from .journal import Journal, code_of, contents_of, digest
 from .scores import Json, Result, marked

@@ -13,7 +13,7 @@ from ...core.settings import Settings
 from ..book import Book
 from ..display.grid import Grid, grids_of
 from ..display.pages import render
-from ..terminal.text import counted
+from ..text import counted
 from .cases import Case
 from .scores import Mark, Result, figures_of
 from .tables import COLUMNS, comparisons, kind_rows, summary_rows

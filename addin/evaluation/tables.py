@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..terminal.text import padded, printable, width_of
+from ..text import padded, printable, width_of
 from .scores import Json, Result, versus
 
 SIGNIFICANT = 0.05

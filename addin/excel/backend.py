@@ -11,7 +11,7 @@ from ...core.answer import Answer, Reading
 from ...core.errors import CellciteError
 from ...core.settings import Settings
 from ..config import load_profiles, load_settings
-from ..server.running import Running, find_server
+from ..running import Running, find_server
 
 Json = dict[str, Any]
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from ...core.address import Area
 from ...core.errors import CellciteError
-from ...plugins.readers.numbers import ERRORS
-from ..setup.systems import NO_EXCEL_HERE, excel_container
+from ...core.stored_numbers import ERRORS
+from .whereabouts import NO_EXCEL_HERE, excel_container
 
 if TYPE_CHECKING:
     from xlwings import Range, Sheet

@@ -10,9 +10,9 @@ from dataclasses import replace
 
 from ...core.answer import Answer
 from ...core.citations import areas_of
-from ..cli.failure import cause_of
 from ..config import load_settings
-from ..terminal.text import clipped
+from ..failure import cause_of
+from ..text import clipped
 from .backend import ask_backend
 from .link import Link, linked
 

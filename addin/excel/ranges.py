@@ -12,7 +12,7 @@ from ...core import limits
 from ...core.address import Area
 from ...core.errors import LimitError
 from ...core.own import is_own_formula
-from ..server.snapshot import FORMAT
+from ..snapshot import FORMAT
 from .dialects import Dialect, area_of, as_rows, bands
 
 if TYPE_CHECKING:

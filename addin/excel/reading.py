@@ -8,7 +8,7 @@ from ...core.address import LAST_COLUMN, LAST_ROW, Area
 from ...core.errors import InputError, LimitError
 from ...core.settings import Settings
 from ..book import load_plugins, read_workbook
-from ..server.snapshot import to_snapshot
+from ..snapshot import to_snapshot
 from .dialects import Dialect, as_rows, bands
 from .ranges import Snapshot, read_ranges
 

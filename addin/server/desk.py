@@ -15,10 +15,11 @@ from ...core.pipeline import Pipeline
 from ...core.run import Run
 from ...core.settings import Settings
 from ..book import load_plugins
+from ..parsing import AnyShape, parsed
 from . import progress
 from .options import Options
 from .progress import Json
-from .shapes import About, AnyShape, parsed
+from .shapes import About
 from .shelf import Item, Missing, Shelf
 
 NO_MODEL = "none"

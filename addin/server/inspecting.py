@@ -12,11 +12,11 @@ from ...core.pipeline import Pipeline
 from ...core.run import Run
 from ...core.tree import Tree
 from ..records import as_columns, as_csv
+from ..snapshot import encoded
 from .desk import Desk, body
 from .outline import outline_of
 from .progress import Json
 from .shapes import About, Tidy
-from .snapshot import encoded
 
 PROBLEMS_SHOWN = 100
 CULPRITS_SHOWN = 200

@@ -1,36 +1,16 @@
 """What requests must look like. A request names a model profile, never an address, a key or a path."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field
 
 from ...core import limits
 from ...core.answer import Answer, Plain
-from ...core.errors import InputError
+from ..parsing import Shape
 
 QUESTIONS_A_BATCH = 200
 ANSWERS_A_DOWNLOAD = 500
 _AREAS_A_REQUEST = 1_000
-
-
-class Shape(BaseModel):
-    """An unknown field is refused, so that a misspelt setting is never silently ignored."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-
-
-AnyShape = TypeVar("AnyShape", bound=Shape)
-
-
-def parsed(shape: type[AnyShape], given: object, what: str) -> AnyShape:
-    """`given` in that shape, or an `InputError` that names the first field at fault."""
-    try:
-        return shape.model_validate(given)
-    except ValidationError as error:
-        fault = error.errors(include_input=False)[0]
-        place = ".".join(str(part)[:40] for part in fault["loc"])
-        reason = fault["msg"] if place else "It must be a JSON object"
-        raise InputError(f"The {what} is not valid{f' at {place!r}' if place else ''}. {reason}.") from None
 
 
 class Upload(Shape):

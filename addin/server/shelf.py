@@ -20,9 +20,9 @@ from ...core.run import Run
 from ...core.sheet import Sheet, Workbook
 from ...core.tree import Tree
 from ..book import read_workbook
+from ..snapshot import from_snapshot
 from .options import Options
 from .shapes import About, Upload
-from .snapshot import from_snapshot
 
 # What a kept item is taken to cost, its trees and their indexes included.
 _BYTES_AN_ITEM = 4_000_000

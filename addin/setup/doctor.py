@@ -15,12 +15,13 @@ from ...core.sheet import Sheet, Workbook
 from ..book import load_plugins
 from ..config import load_profiles, load_settings, settings_file
 from ..excel.link import linked
-from ..server.running import DEFAULT_PORT, find_server
+from ..excel.whereabouts import NO_EXCEL_HERE
+from ..running import DEFAULT_PORT, find_server
 from .certificate import certificate_paths
 from .installing import installed_port
 from .issuing import RENEWED_WITHIN, examine
 from .manifest import local_origin, manifest_file, manifest_for
-from .systems import NO_EXCEL_HERE, System
+from .systems import System
 
 _INSTALL = "Run `cellcite install`."
 _REINSTALL = "Install the Cellcite package again, with pip's --force-reinstall."

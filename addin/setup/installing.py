@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ...core.errors import CellciteError
-from ..server.running import DEFAULT_PORT
+from ..running import DEFAULT_PORT
 from .certificate import certificate_paths
 from .issuing import RENEWED_WITHIN, Certificate, examine, issue
 from .manifest import local_origin, manifest_file, manifest_for

@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from ...core.errors import InputError
-from ..server.running import DEFAULT_PORT
+from ..running import DEFAULT_PORT
 from .receipt import setup_folder
 
 ADDIN_ID = "6f3c1d52-8b47-4e0a-9c65-2ad7e14b90f8"

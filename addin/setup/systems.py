@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Protocol
 
 from ...core.errors import CellciteError
+from ..excel.whereabouts import excel_container
 from .manifest import ADDIN_ID
 
-NO_EXCEL_HERE = "Excel runs only on Windows and macOS."
 _SECONDS_FOR_A_DIALOG = 300
 
 
@@ -49,11 +49,6 @@ def this_system() -> System | None:
         case "Darwin":
             return MacOS()
     return None
-
-
-def excel_container() -> Path:
-    """On macOS, the one place where Excel's sandbox lets it read and write without asking."""
-    return Path.home() / "Library/Containers/com.microsoft.Excel/Data"
 
 
 class Windows:

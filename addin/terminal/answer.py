@@ -6,9 +6,9 @@ from ...core.address import Area
 from ...core.answer import Answer, Reading
 from ...core.citations import areas_of
 from ...core.pipeline import Pipeline
+from ..text import clipped, counted, printable, printable_lines, wrapped
 from .colour import Screen
 from .excerpt import Excerpt
-from .text import clipped, counted, printable, printable_lines, wrapped
 
 SOURCES_LISTED = 8
 SHEETS_DRAWN = 2

@@ -6,8 +6,8 @@ from itertools import chain, groupby, islice, pairwise
 
 from ...core.address import Area, column_letters
 from ...core.tree import Tree
+from ..text import clipped, padded, width_of
 from .colour import Ink, Screen
-from .text import clipped, padded, width_of
 
 SOURCE_ROWS = 6
 ROWS = 9

@@ -7,7 +7,7 @@ import time
 from threading import Event, Lock, Thread
 
 from ...core.progress import listening
-from .text import clipped, width_of
+from ..text import clipped, width_of
 
 QUIET_SECONDS = 0.6  # A quicker job shows nothing.
 REDRAW_SECONDS = 0.2

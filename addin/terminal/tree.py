@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from ...core.address import column_letters
 from ...core.audit import audit
 from ...core.tree import Axis, Header, Path, Table, Tree
+from ..text import clipped, counted, printable, wrapped
 from .colour import Screen
-from .text import clipped, counted, printable, wrapped
 
 LINES_DRAWN = 40
 RECORDS_DRAWN = 6  # One record looks like the next, so a list needs fewer.

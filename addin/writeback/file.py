@@ -6,7 +6,7 @@ from pathlib import Path
 from ...core.answer import Answer
 from ...core.errors import CellciteError, WriteError
 from ...core.sheet import Workbook
-from ...plugins.readers.source import contents, parsing
+from ...core.source import contents, parsing
 from . import disk
 from .convert import as_xlsx
 from .patch import Placed, add_answers, clear, same_cells

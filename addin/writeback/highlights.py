@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ...core.address import Area
+from ...core.ooxml.package import Element
 from ...core.own import TAG
-from ...plugins.readers.package import Element
 from .markup import escaped, insert, tag_of
 from .row import CONTEXT_FILL, SOURCE_BORDER, SOURCE_FILL
 from .workbook import Draft

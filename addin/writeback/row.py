@@ -15,7 +15,7 @@ from ...core.display import is_padded_id
 from ...core.errors import WriteError
 from ...core.formula import is_array_formula
 from ...core.own import ANSWERS_SHEET
-from ...plugins.readers.numbers import kind_of
+from ...core.stored_numbers import kind_of
 
 SOURCE_FILL = "FFE699"
 SOURCE_BORDER = "BF8F00"

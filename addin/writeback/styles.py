@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from ...core.ooxml.package import Element
 from ...core.sheet import Style
-from ...plugins.readers.package import Element
 from .markup import MAIN, append, element_for, escaped, section, tag_of
 
 BLANK = f'<styleSheet xmlns="{MAIN}"/>'.encode()

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import count
 
-from ...plugins.readers.package import Element, is_on, linked
-from ...plugins.readers.xlsx import sheet_name, worksheet_parts
-from ...plugins.readers.xlsx_strings import shared_strings
+from ...core.ooxml.package import Element, is_on, linked
+from ...core.ooxml.sheets import sheet_name, worksheet_parts
+from ...core.ooxml.strings import shared_strings
 from . import styles
 from .markup import MAIN, RELATIONS, append, escaped
 from .parts import Parts

@@ -6,9 +6,9 @@ import formualizer
 
 from ...core import limits
 from ...core.errors import InputError
+from ...core.marks import Marked, label
+from ...core.stored_numbers import day_or_moment, stored
 from ...core.values import ErrorValue, Value
-from .marks import Marked, label
-from .numbers import day_or_moment, stored
 
 _ERRORS = {"Div": "#DIV/0!", "Na": "#N/A", "Name": "#NAME?", "Null": "#NULL!", "Num": "#NUM!"}
 _ERRORS |= {"Ref": "#REF!", "Value": "#VALUE!", "Spill": "#SPILL!"}

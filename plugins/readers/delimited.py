@@ -15,14 +15,16 @@ from pathlib import Path
 
 from ...core import limits
 from ...core.address import LAST_COLUMN, LAST_ROW
+from ...core.dates import disputed_year
+from ...core.display import shown
 from ...core.errors import InputError
 from ...core.figures import Conventions, Figure, conventions_of, doubt_about, read_figure, read_moment
+from ...core.grid import Grid
+from ...core.marks import Marked, label
 from ...core.sheet import PLAIN, ROWS_SAMPLED_FOR_CONVENTIONS, Sheet, Style, Workbook
+from ...core.source import contents, parsing, workbook_of
+from ...core.stored_numbers import ERRORS, day_or_moment, figure
 from ...core.values import ErrorValue, Value
-from .grid import Grid
-from .marks import Marked, label
-from .numbers import ERRORS, day_or_moment, figure
-from .source import contents, parsing, workbook_of
 
 # In order of preference. Beside each, the marks that may be either a decimal point or a thousands
 # separator in such a file: semicolons are what Excel writes where the comma is the decimal mark.
@@ -34,6 +36,7 @@ _SHEET_NAME_CHARACTERS = 31
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _COMMA_IN_A_FIGURE = re.compile(r"(?<=\d),(?=\d)")
+_DECIMALS = re.compile(r"0\.0+")
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _TIME = re.compile(r"([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9]))?(?: ?([AP])M)?", re.IGNORECASE)
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:[.,](?:[0-9]?|[0-9]{3,20})[1-9])?")
@@ -152,7 +155,27 @@ def _sheet(name: str, records: _Records) -> Sheet:
             styles[row] = alike[formats]
     if not grid.rows:
         raise InputError(f"{records.name} is empty: it holds no values.")
+    padded = {at for formats in alike for at, each in enumerate(formats) if _DECIMALS.fullmatch(each)}
+    for at in () if conventions.decimal_comma else padded:
+        _keep_codes_apart(grid, styles, at)
     return grid.sheet_with(styles=styles, written_in=conventions)
+
+
+def _keep_codes_apart(grid: Grid, styles: dict[int, tuple[Style, ...]], at: int) -> None:
+    """A column that has both 3.1 and 3.10 numbers sections or versions, so it goes back to text."""
+    rows = [row for row, values in grid.rows.items() if at < len(values) and type(values[at]) is float]
+    bare = {grid.rows[row][at] for row in rows if styles[row][at] is PLAIN}
+    if not any(grid.rows[row][at] in bare for row in rows if styles[row][at] is not PLAIN):
+        return
+    texts = {}
+    for row, values in grid.rows.items():
+        if at < len(values) and type(values[at]) in (int, float):
+            number_format = styles[row][at].number_format
+            if values[at] < 0 or not (number_format == "General" or _DECIMALS.fullmatch(number_format)):
+                return  # No code has a sign or a unit.
+            texts[row] = shown(values[at], number_format)
+    for row, text in texts.items():
+        grid.rows[row][at] = text
 
 
 @lru_cache(maxsize=256)
@@ -180,7 +203,7 @@ class _Cells(dict[str, tuple[Value | Marked, str]]):
                 return None
             return figure(found.number), _number_format(text, found)
         if moment := read_moment(text, self._conventions):
-            return day_or_moment(moment), ""
+            return None if disputed_year(text) else (day_or_moment(moment), "")
         if match := _TIME.fullmatch(text):
             hour, minute, second = (int(part or 0) for part in match.group(1, 2, 3))
             hour = hour % 12 + 12 * (match[4].upper() == "P") if match[4] else hour

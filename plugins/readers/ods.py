@@ -10,16 +10,16 @@ from typing import Any
 from ...core import limits
 from ...core.address import LAST_COLUMN, LAST_ROW, Area, quoted
 from ...core.errors import InputError
+from ...core.grid import Grid
+from ...core.marks import Marked, label, raised
+from ...core.ooxml.package import Element, Package
 from ...core.own import is_own_formula
 from ...core.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
+from ...core.source import contents, damaged, parsing, password_protected, workbook_of
+from ...core.stored_numbers import day_or_moment, figure, kind_of
 from ...core.values import ErrorValue, Value
-from .grid import Grid
 from .looks import STYLED_COLUMNS, Columns
-from .marks import Marked, label, raised
-from .numbers import day_or_moment, figure, kind_of
 from .ods_styles import Styles, local, settings
-from .package import Element, Package
-from .source import contents, damaged, parsing, password_protected, workbook_of
 
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"

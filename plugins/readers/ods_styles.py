@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+from ...core.ooxml.package import Element
 from ...core.sheet import Style
-from .package import Element
 
 _ALIGNMENTS = {"start": "left", "left": "left", "center": "center", "end": "right", "right": "right"}
 _SIDES = {"t": "border-top", "l": "border-left", "b": "border-bottom", "r": "border-right"}

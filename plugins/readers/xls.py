@@ -10,13 +10,13 @@ import xlrd
 from xlrd import compdoc
 
 from ...core.address import Area
+from ...core.grid import Grid
+from ...core.marks import Marked, label, with_runs
 from ...core.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
+from ...core.source import contents, damaged, parsing, password_protected, workbook_of
+from ...core.stored_numbers import BUILT_IN_FORMATS, ERRORS, stored
 from ...core.values import ErrorValue, Value
-from .grid import Grid
 from .looks import ALIGNMENTS, BOLD_WEIGHT
-from .marks import Marked, label, with_runs
-from .numbers import BUILT_IN_FORMATS, ERRORS, stored
-from .source import contents, damaged, parsing, password_protected, workbook_of
 
 _SUPERSCRIPT = 1
 _UNITS_A_CHARACTER = 256

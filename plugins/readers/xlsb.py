@@ -11,14 +11,14 @@ from struct import pack, unpack_from
 
 from ...core import limits
 from ...core.address import Area
+from ...core.grid import Grid
+from ...core.marks import Marked, label, with_runs
+from ...core.ooxml.package import Package, linked
 from ...core.sheet import PLAIN, Sheet, Style, Workbook
+from ...core.source import contents, parsing, workbook_of
+from ...core.stored_numbers import BUILT_IN_FORMATS, ERRORS, stored
 from ...core.values import ErrorValue, Value
-from .grid import Grid
 from .looks import ALIGNMENTS, BOLD_WEIGHT, STYLED_COLUMNS, Columns
-from .marks import Marked, label, with_runs
-from .numbers import BUILT_IN_FORMATS, ERRORS, stored
-from .package import Package, linked
-from .source import contents, parsing, workbook_of
 
 _ROW, _BLANK, _SHORT_NUMBER, _SHARED_TEXT, _RICH_TEXT = 0, 1, 2, 7, 62
 # Each is a constant and a formula.

@@ -3,21 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...core import limits
-from ...core.address import Area, column_number
+from ...core.address import Area, column_letters, column_number
 from ...core.errors import InputError
+from ...core.grid import Grid, LazyRows
+from ...core.ooxml.package import Package, is_on, linked
+from ...core.ooxml.sheets import sheet_name, worksheet_parts
+from ...core.ooxml.strings import shared_strings
 from ...core.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
-from .grid import Grid, LazyRows
+from ...core.source import contents, parsing, workbook_of
 from .looks import Columns
-from .package import Element, Link, Package, is_on, linked
-from .source import contents, parsing, workbook_of
 from .xlsx_blocks import SheetXml, attributes
 from .xlsx_formulas import Formulas
-from .xlsx_strings import shared_strings, unescaped
 from .xlsx_styles import Styles
 from .xlsx_values import ValueReader
 
@@ -36,20 +37,6 @@ def read(path: Path) -> Workbook:
     data = contents(path, "xlsx")
     with parsing(path.name):
         return _Reader(path.name, data).workbook()
-
-
-def worksheet_parts(workbook: Element, links: dict[str, Link]) -> dict[str, str]:
-    """The part of each sheet of cells, by the sheet's name. Chart sheets and macro modules are left out."""
-    return {
-        sheet_name(sheet): link.part
-        for sheet in workbook.iter("{*}sheet")
-        for key, value in sheet.items()
-        if key.endswith("}id") and (link := links.get(value)) and link.kind == "worksheet"
-    }
-
-
-def sheet_name(sheet: Element) -> str:
-    return unescaped(sheet.get("name", "").replace("&", "&amp;"))
 
 
 class _Reader:
@@ -119,6 +106,8 @@ class _Reader:
             merges,
             has_marks=has_marks or bool(missing),
             styles=styles,
+            number_formats=self._styles.number_formats,
+            formats_down=cache(partial(_formats_down, xml, self._styles)),
             formulas=formulas.by_row(),
             hidden_rows=frozenset(row for row, given in flags.items() if given.get(b"hidden") in _ON),
             row_levels={row: level for row, given in flags.items() if (level := _level(given))},
@@ -185,6 +174,13 @@ def _merges(sheet: str, tail: bytes) -> list[Area]:
         with suppress(InputError):
             merges.append(Area.parse(reference.decode(), sheet))
     return merges
+
+
+def _formats_down(xml: SheetXml, styles: Styles, column: int) -> dict[int, str]:
+    """One scan of the bytes, which is many times quicker than working out each row's styles."""
+    cell = re.compile(rb'<c r="%b(\d+)"[^<>]*? s="(\d{1,9})"' % column_letters(column).encode())
+    found = (each for block in dict.fromkeys(xml.block_of.values()) for each in cell.findall(block.xml))
+    return {int(row): styles[int(style)].number_format for row, style in found}
 
 
 def _level(given: dict[bytes, bytes]) -> int:

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...core.address import LAST_COLUMN, LAST_ROW, Area, column_letters, column_number
+from ...core.grid import LazyRows
+from ...core.ooxml.strings import unescaped
 from ...core.own import is_own_formula
-from .grid import LazyRows
 from .xlsx_blocks import Block, SheetXml, attributes
-from .xlsx_strings import unescaped
 
 _FORMULA = re.compile(
     rb'<c r="([A-Z]{1,3})(\d{1,9})"([^<>]*)>\s*<f\b([^<>]*)>([^<]*)(?:</f>)?\s*(?:<v\b[^<>]*>([^<]*))?'

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from lxml import etree
 
+from ...core.ooxml.package import Element, Package, is_on
 from ...core.sheet import PLAIN, Style
+from ...core.stored_numbers import BUILT_IN_FORMATS, Kind, kind_of
 from .looks import ALIGNMENTS
-from .numbers import BUILT_IN_FORMATS, Kind, kind_of
-from .package import Element, Package, is_on
 
 _SIDES = {"t": ("top",), "l": ("left", "start"), "b": ("bottom",), "r": ("right", "end")}
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
@@ -39,8 +39,12 @@ class Styles:
         }
         self._known: dict[int, Style] = {}
 
+    @cached_property
+    def number_formats(self) -> list[str]:
+        return [self._format(style) for style in self._cell_styles]
+
     def kinds(self) -> list[Kind]:
-        return [kind_of(self._format(style)) for style in self._cell_styles]
+        return list(map(kind_of, self.number_formats))
 
     def __getitem__(self, number: int) -> Style:
         if number not in self._known:

@@ -17,12 +17,12 @@ from zipfile import ZipFile
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError
 
 from ...core.address import column_number
+from ...core.grid import Grid
+from ...core.marks import Marked, label
+from ...core.ooxml.strings import escaped, text_of
+from ...core.stored_numbers import Kind, day_or_moment, figure
 from ...core.values import ErrorValue
-from .grid import Grid
-from .marks import Marked, label
-from .numbers import Kind, day_or_moment, figure
 from .xlsx_blocks import FILLED_CELL, Block
-from .xlsx_strings import escaped, text_of
 
 _THREADS = 2
 _BLOCKS_AHEAD = 4

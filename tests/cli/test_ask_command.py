@@ -11,7 +11,7 @@ from commands import EXAMPLE, SALES, cli  # noqa: F401
 
 import cellcite
 from cellcite.addin.cli.main import COMMANDS
-from cellcite.addin.terminal.text import width_of
+from cellcite.addin.text import width_of
 
 # ruff: noqa: F811
 

@@ -6,7 +6,7 @@ from books import write_book
 from commands import SALES, cli  # noqa: F401
 
 from cellcite.addin import book
-from cellcite.addin.cli import workers
+from cellcite.addin.batch import workers
 
 # ruff: noqa: F811
 

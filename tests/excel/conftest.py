@@ -15,7 +15,7 @@ from xlwings_engine import plug_in
 from cellcite.addin.cli.main import main
 from cellcite.addin.excel import link
 from cellcite.addin.excel.errands import Errands
-from cellcite.addin.setup.systems import excel_container
+from cellcite.addin.excel.whereabouts import excel_container
 
 CHILD_START = """
 import pathlib, pickle, pytest, xlwings_engine

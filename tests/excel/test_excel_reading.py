@@ -14,9 +14,9 @@ from cellcite import open as open_file
 from cellcite.addin.excel import backend, dialects, ranges
 from cellcite.addin.excel.link import linked
 from cellcite.addin.excel.reading import BY_RANGES
+from cellcite.addin.running import Running, announced
 from cellcite.addin.server.options import Options
-from cellcite.addin.server.running import Running, announced
-from cellcite.addin.server.snapshot import from_snapshot, to_snapshot
+from cellcite.addin.snapshot import from_snapshot, to_snapshot
 from cellcite.core.settings import Settings
 
 ROOFING = "York materials for roofing"

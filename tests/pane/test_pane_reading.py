@@ -9,7 +9,7 @@ from books import write_book
 from stage import REPORT, SOURCE, ask, bodies_sent, expect, opened_in_excel, typed, until
 
 import cellcite
-from cellcite.addin.server.snapshot import from_snapshot
+from cellcite.addin.snapshot import from_snapshot
 from cellcite.core.settings import Settings
 
 SALES = [["Region", "Q1", "Q2"], ["North", 10, 20], ["South", 30, 45], ["West", 5, 7]]

@@ -18,7 +18,7 @@ from books import needs, recalculated, write_book
 from pages import ROOT, blocks_in, hook_example, page
 
 import cellcite
-from cellcite.addin.server.running import find_server
+from cellcite.addin.running import find_server
 from cellcite.core.hookspecs import KINDS
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="The docs' commands are for a POSIX shell.")

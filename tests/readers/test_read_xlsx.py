@@ -11,11 +11,11 @@ from packages import LINKS, MAIN, first_sheet, opened, parts_of, xlsx, zipped
 
 from cellcite.core.address import Area
 from cellcite.core.errors import LimitError
+from cellcite.core.marks import Marked, label, raised
 from cellcite.core.own import tagged
 from cellcite.core.sheet import NamedArea
 from cellcite.core.values import ErrorValue
 from cellcite.plugins.readers import xlsx_blocks
-from cellcite.plugins.readers.marks import Marked, label, raised
 from cellcite.plugins.readers.xlsx_formulas import moved
 
 ROWS = (

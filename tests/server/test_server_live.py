@@ -16,8 +16,8 @@ from books import write_book
 from serving import serving
 
 from cellcite.addin.cli.main import main
+from cellcite.addin.running import Running, announced, find_server
 from cellcite.addin.server.options import Options
-from cellcite.addin.server.running import Running, announced, find_server
 from cellcite.core.folders import settings_folder
 
 TOKEN = "a-token-for-the-team"

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cellcite
-from cellcite.addin.server.snapshot import from_snapshot, to_snapshot
+from cellcite.addin.snapshot import from_snapshot, to_snapshot
 from cellcite.core.address import Area
 from cellcite.core.errors import InputError
 from cellcite.core.figures import Conventions

@@ -12,7 +12,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 
 from cellcite.addin.excel import backend
-from cellcite.addin.server.running import Running, find_server
+from cellcite.addin.running import Running, find_server
 from cellcite.addin.setup import doctor, issuing
 from cellcite.addin.setup.certificate import certificate_files
 from cellcite.addin.setup.manifest import manifest_file

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from cellcite.addin.running import DEFAULT_PORT
 from cellcite.addin.server.app import create_app
 from cellcite.addin.server.options import Options
-from cellcite.addin.server.running import DEFAULT_PORT
 from cellcite.addin.setup.manifest import ADDIN_ID
 from cellcite.core.own import is_own_formula
 

@@ -10,9 +10,9 @@ from zipfile import BadZipFile, ZipFile
 
 from lxml import etree
 
-from ...core import limits
-from ...core.errors import InputError, LimitError
-from .source import damaged, parsing, password_protected
+from .. import limits
+from ..errors import InputError, LimitError
+from ..source import damaged, parsing, password_protected
 
 Element = Any  # lxml ships no types
 _ENCRYPTED_FLAG = 1

@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from functools import lru_cache
 from typing import Literal
 
-from ...core.values import ErrorValue, Value
+from .values import ErrorValue, Value
 
 Kind = Literal["figure", "date", "duration"]
 

@@ -2,8 +2,8 @@
 
 import sys
 
-from ...core.errors import CellciteError
-from ..terminal.text import printable
+from ..core.errors import CellciteError
+from .text import printable
 
 ERROR = 2
 

@@ -14,7 +14,7 @@ from ...core.errors import CellciteError
 from ...core.registry import Registry
 from ...core.settings import Settings
 from ..book import Book, load_plugins
-from .failure import cause_of
+from ..failure import cause_of
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

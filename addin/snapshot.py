@@ -12,17 +12,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ...core import limits
-from ...core.address import LAST_COLUMN, LAST_ROW, Area
-from ...core.errors import InputError
-from ...core.figures import Conventions
-from ...core.own import is_own_formula
-from ...core.sheet import PLAIN, NamedArea, Sheet, Style
-from ...core.values import ErrorValue, Value
-from ...plugins.readers.grid import Grid
-from ...plugins.readers.marks import Marked, label
-from ...plugins.readers.numbers import day_or_moment, stored
-from .shapes import Shape, parsed
+from ..core import limits
+from ..core.address import LAST_COLUMN, LAST_ROW, Area
+from ..core.errors import InputError
+from ..core.figures import Conventions
+from ..core.grid import Grid
+from ..core.marks import Marked, label
+from ..core.own import is_own_formula
+from ..core.sheet import PLAIN, NamedArea, Sheet, Style
+from ..core.stored_numbers import day_or_moment, stored
+from ..core.values import ErrorValue, Value
+from .parsing import Shape, parsed
 
 FORMAT = 1
 

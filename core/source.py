@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 
-from ...core import limits
-from ...core.errors import CellciteError, InputError, LimitError
-from ...core.sheet import Sheet, Workbook
+from . import limits
+from .errors import CellciteError, InputError, LimitError
+from .sheet import Sheet, Workbook
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _KINDS = {

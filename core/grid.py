@@ -4,13 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from ...core import limits
-from ...core.address import LAST_COLUMN, LAST_ROW, Area
-from ...core.errors import LimitError
-from ...core.progress import tell
-from ...core.sheet import Sheet
-from ...core.values import Value
+from . import limits
+from .address import LAST_COLUMN, LAST_ROW, Area
+from .errors import LimitError
 from .marks import Marked
+from .progress import tell
+from .sheet import Sheet
+from .values import Value
 
 Row = TypeVar("Row")
 

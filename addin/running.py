@@ -13,7 +13,7 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
-from ...core.folders import settings_folder
+from ..core.folders import settings_folder
 
 DEFAULT_PORT = 23553
 FORMAT = 1

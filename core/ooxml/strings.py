@@ -2,8 +2,8 @@
 
 import re
 
-from ...core import limits
-from .marks import raised
+from .. import limits
+from ..marks import raised
 from .package import Package
 
 _PREFIX = re.compile(r"<(/?)[\w.-]{1,40}:")
