@@ -11,15 +11,16 @@ _HOMES = {
     "core.address": "Area Cell",
     "core.answer": "Answer Reading",
     "core.audit": "audit",
-    "core.cited": "sheets_about",
     "core.errors": "CellciteError InputError ModelError PlanError PluginError WriteError",
     "core.figures": "as_date as_number",
     "core.hookspecs": "Register hookimpl",
-    "core.model": "Message ModelBusy Reply ReplyError Request json_in",
+    "core.model": "Message ModelBusy Reply ReplyError Request",
+    "core.prompting": "json_in",
     "core.question": "Candidate Question Verdict",
     "core.run": "Run",
     "core.settings": "Settings",
     "core.sheet": "Sheet Style Workbook",
+    "core.shown_sheets": "sheets_about",
     "core.tree": "Axis Header Leaf Table Total Tree",
     "core.values": "Value folded",
     "core.views": "grid_text",
@@ -40,15 +41,16 @@ if TYPE_CHECKING:
     from .core.address import Area, Cell
     from .core.answer import Answer, Reading
     from .core.audit import audit
-    from .core.cited import sheets_about
     from .core.errors import CellciteError, InputError, ModelError, PlanError, PluginError, WriteError
     from .core.figures import as_date, as_number
     from .core.hookspecs import Register, hookimpl
-    from .core.model import Message, ModelBusy, Reply, ReplyError, Request, json_in
+    from .core.model import Message, ModelBusy, Reply, ReplyError, Request
+    from .core.prompting import json_in
     from .core.question import Candidate, Question, Verdict
     from .core.run import Run
     from .core.settings import Settings
     from .core.sheet import Sheet, Style, Workbook
+    from .core.shown_sheets import sheets_about
     from .core.tree import Axis, Header, Leaf, Table, Total, Tree
     from .core.values import Value, folded
     from .core.views import grid_text

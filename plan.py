@@ -22,8 +22,9 @@ from .core.plan import (
     Unique,
     walk,
 )
+from .core.plan_text import format_plan
 from .core.series import Series
-from .core.syntax import format_plan, parse_plan
+from .core.syntax import parse_plan
 
 __all__ = [
     "Aggregate", "Arithmetic", "Compare", "Condition", "Constant", "Either", "Field", "Group", "Join", "Keep",

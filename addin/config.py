@@ -28,7 +28,7 @@ _WANTED: dict[type, str] = {
 }
 _TRUTH = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
 _OF_ONE_MODEL = ("model", "api_base", "api_key_env", "context_tokens")
-_NO_MODEL = "none"
+NO_MODEL = "none"
 # A plugin may have a model or a timeout of its own. Any other of our names in its table has strayed there.
 _OURS_ALONE = _TYPES.keys() - {*_OF_ONE_MODEL, "timeout", "retries"}
 
@@ -69,7 +69,7 @@ def load_settings(**flags: Any) -> Settings:
             # One model's key and data must not go to the server that was set up for another.
             chosen = {k: v for k, v in chosen.items() if k not in (*_OF_ONE_MODEL, "selector_model")}
         chosen |= layer
-    if chosen.get("model", "").lower() in ("", _NO_MODEL):
+    if chosen.get("model", "").lower() in ("", NO_MODEL):
         chosen |= {"model": None, "selector_model": None}
     return Settings(**chosen)
 

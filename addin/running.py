@@ -2,10 +2,9 @@
 
 import hmac
 import json
-import os
 import secrets
 import ssl
-import tempfile
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
@@ -14,8 +13,11 @@ from pathlib import Path
 from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
 from ..core.folders import settings_folder
+from ..core.store import write_json
+from .failure import cause_of
 
 DEFAULT_PORT = 23553
+LAST_PORT = 65_535
 FORMAT = 1
 _PATIENCE_SECONDS = 2
 
@@ -46,6 +48,8 @@ def find_server() -> Running | None:
     """The user's running server. A file left by a dead one gives None, whoever has its port now."""
     try:
         stored = json.loads(_path().read_text(encoding="utf-8"))
+        if stored["format"] != FORMAT:
+            return None
         server = Running(stored["url"], stored["token"], stored["certificate"])
         challenge = secrets.token_hex(16)
         opener = build_opener(ProxyHandler({}), HTTPSHandler(context=server.tls))
@@ -63,12 +67,10 @@ def announced(server: Running) -> Iterator[None]:
         return
     path = _path()
     # Where the folder cannot be written the server still serves, and xlwings answers in its own process.
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # A temporary file is readable by its owner alone from the start.
-        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
-            json.dump({"format": FORMAT, **asdict(server)}, draft)
-        os.replace(draft.name, path)
+    try:
+        write_json(path, FORMAT, asdict(server))
+    except OSError as error:
+        print(f"`ask --excel` and the macros will not find this server. {cause_of(error)}", file=sys.stderr)
     try:
         yield
     finally:

@@ -54,7 +54,3 @@ def wrapped(text: str, width: int) -> list[str]:
 def printable_lines(text: str) -> str:
     """Like `printable`, but with the line breaks kept."""
     return "\n".join(map(printable, text.splitlines()))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

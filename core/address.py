@@ -9,9 +9,11 @@ from .errors import InputError
 
 LAST_ROW = 1_048_576
 LAST_COLUMN = 16_384
+SHEET_NAME_CHARACTERS = 31
 
 _CORNER = r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})"
-_REFERENCE = re.compile(rf"(?:(.+)!)?{_CORNER}(?::{_CORNER})?", re.DOTALL)
+AREA_PATTERN = rf"{_CORNER}(?::{_CORNER})?"  # its groups: left, top, right, bottom
+_REFERENCE = re.compile(rf"(?:(.+)!)?{AREA_PATTERN}", re.DOTALL)
 _BARE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _NAME_LIKE_A_CELL = re.compile(r"[A-Z]{1,3}\d+|R\d*(C\d*)?|C\d*|TRUE|FALSE", re.IGNORECASE)
 
@@ -139,3 +141,17 @@ def as_areas(cells: Iterable[Cell]) -> list[Area]:
         else:
             areas.append(Area(sheet, top, column, bottom, column))
     return areas
+
+
+def first_lines(count: int, lines: Iterable[int]) -> list[int]:
+    """The first different rows or columns, without looking at more than that takes."""
+    found: dict[int, None] = {}
+    rest = iter(lines)
+    while len(found) < count and (line := next(rest, None)) is not None:
+        found[line] = None
+    return list(found)
+
+
+def as_sheet_name(text: str) -> str:
+    """The nearest name that Excel allows a sheet."""
+    return re.sub(r"[\[\]:*?/\\]", "_", text)[:SHEET_NAME_CHARACTERS].strip("'") or "Sheet1"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 Plain = str | float | int | None
+Json = dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -1,61 +1,24 @@
-"""A model's answer, taken only as a plan over cells, and the sheets that are worth showing it."""
+"""A model's answer, taken only as a plan over cells."""
 
 import re
-from collections.abc import Collection
 from typing import Any
 
 from .errors import InputError, PlanError
 from .figures import Conventions, as_number
-from .model import ReplyError, load_prompt
+from .model import ReplyError
 from .plan import Labels, Plan, Quote, Select
+from .prompting import load_prompt
 from .question import Candidate, Question, Verdict
-from .scrutiny import require_known_constants, scrutinise, terms_of
+from .scrutiny import require_known_constants, scrutinise
 from .series import Series
+from .shown_sheets import with_previous
 from .syntax import parse_plan
+from .terms import terms_of
 from .values import folded
-from .views import literal, sampled_rows
+from .views import literal
 
-SHEETS_SHOWN = 3
-_SHEETS_NAMED = 30
-_ROWS_SEARCHED = 300  # of each sheet, for the question's words
-_RIVAL_SHARE = 0.6  # of the best sheet's score, for another to be shown too
 _FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _BARE_ADDRESS = re.compile(r"""(('[^'!]+'|[^'"!(\[]+)!)?[A-Z]{1,3}\d+(:[A-Z]{1,3}\d+)?""")
-
-
-def _asked(question: Question) -> str:
-    return f"{question.previous.question} {question.text}" if question.previous else question.text
-
-
-def sheets_about(question: Question) -> list[str]:
-    """The few sheets that share the most telling words with the question. No tree is built to find them."""
-    if len(question.sheets) == 1:
-        return list(question.sheets)
-    asked = terms_of(_asked(question))
-    found = {}
-    for name in question.sheets:
-        sheet = question.workbook.sheet(name)
-        values = {value for row in sampled_rows(sheet, _ROWS_SEARCHED) for value in sheet.rows[row]}
-        if values:
-            found[name] = asked & terms_of(" ".join([name, *(str(v) for v in values if v is not None)]))
-    weights = {word: 1 / max(1, sum(word in words for words in found.values())) for word in asked}
-    scores = {
-        name: sum(weights[word] for word in words) + len(asked & terms_of(name))
-        for name, words in found.items()
-    }
-    ranked = sorted(scores, key=lambda name: -round(scores[name], 6))[:SHEETS_SHOWN]
-    return [name for name in ranked if scores[name] >= _RIVAL_SHARE * scores[ranked[0]]]
-
-
-def question_text(question: Question, shown: Collection[str] | None = None) -> str:
-    """The question for a prompt, with the one that it follows up and the sheets that are not `shown`."""
-    earlier = f" (it follows up {literal(question.previous.question)})" if question.previous else ""
-    unseen = [literal(name) for name in question.sheets if shown is not None and name not in shown]
-    if not unseen:
-        return literal(question.text) + earlier
-    names = ", ".join(unseen[:_SHEETS_NAMED]) + (", ..." if len(unseen) > _SHEETS_NAMED else "")
-    warning = f"These sheets are not shown: {names}. If the question takes them in too, give no answer."
-    return f"{literal(question.text)}{earlier}\n{warning}"
 
 
 def verdict_on(plan: Plan | None, confidence: float, question: Question) -> Verdict:
@@ -70,7 +33,7 @@ def checked_plan(written: str, question: Question, home: str) -> Plan:
     """A model's plan, if it runs and its figures are the sheet's or the question's. Raises `PlanError`."""
     try:
         plan = parse_plan(written, home)
-        require_known_constants(plan, _asked(question))
+        require_known_constants(plan, with_previous(question))
         question.evaluate(plan)
     except InputError as error:
         raise PlanError(str(error)) from error

@@ -151,7 +151,7 @@ def sizes(items: Series) -> Series:
     return replace(items, values=numbers.astype(object), numbers=numbers, sources=sources, look=look)
 
 
-def span_of(quote: str, text: str, cell: Cell) -> tuple[int, int]:
+def quote_span(quote: str, text: str, cell: Cell) -> tuple[int, int]:
     """Where `quote` stands in a cell's text, whatever its case and spacing."""
     words = quote.split()
     # A figure is quoted whole: "12" is not in "3,125".

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime, timedelta
 from itertools import groupby
 from operator import attrgetter
 
@@ -12,7 +12,7 @@ from . import compute
 from .address import Cell
 from .conditions import RELATIONS, between_fields, passing, related, typed
 from .errors import InputError, PlanError
-from .figures import read_figure
+from .figures import Conventions, read_figure
 from .grouping import grouped, paired
 from .pieces import Piece, cut
 from .plan import (
@@ -38,7 +38,7 @@ from .plan import (
 )
 from .series import NOWHERE, Look, Series, pack, pack_cells, unpack
 from .sheet import Workbook
-from .strip import Contents, Mask, label_of
+from .strip import Contents, Mask, label_of, moment_number
 from .tree import Tree
 from .values import ErrorValue, Value
 
@@ -143,13 +143,13 @@ class Executor:
             case Options(options):
                 return self._options(options)
             case Arithmetic(op, left, right):
-                return compute.combined(op, *self._pair(left, right))
+                return compute.combined(op, *self.pair(left, right))
             case Size(of):
                 return compute.sizes(self._figures(self.items(of)))
             case Rank(of, largest, count, skip):
                 return compute.ranked(self._figures(self.items(of, every_total=True)), largest, count, skip)
             case Keep(of, relation, than):
-                items, bars = self._pair(of, than)
+                items, bars = self.pair(of, than)
                 return items.take(related(items.numbers, relation, bars.numbers) & ~np.isnan(items.numbers))
             case Labels(of, field):
                 return self._labels(self.items(of), field)
@@ -198,7 +198,7 @@ class Executor:
             raise PlanError(self._why_none(items, "a figure"))
         return found
 
-    def _pair(self, left: Plan, right: Plan) -> tuple[Series, Series]:
+    def pair(self, left: Plan, right: Plan) -> tuple[Series, Series]:
         """Two operands of equal length, item beside item."""
         sides = []
         for plan in (left, right):
@@ -223,7 +223,7 @@ class Executor:
         ]
         return replace(Series.joined([self.single(plan) for _, plan in options]), names=names)
 
-    def label_of(self, items: Series, item: int, field: Field | None) -> Cell | str:
+    def name_of(self, items: Series, item: int, field: Field | None) -> Cell | str:
         """The cell that names an item, or the name of its sheet or period."""
         if field is None and items.names is not None:
             return items.names[item]
@@ -251,7 +251,7 @@ class Executor:
             return items
         if items.sources is not None:
             items = items.filled()
-        names = {self.label_of(items, i, field): i for i in range(len(items))}
+        names = {self.name_of(items, i, field): i for i in range(len(items))}
         cells = [name for name in names if isinstance(name, Cell)]
         if len(cells) == len(names):
             return self._cells(cells)
@@ -269,7 +269,7 @@ class Executor:
 
     def _quote(self, cell: Cell, text: str) -> Series:
         source = self.single(Select.of(cell))
-        start, stop = compute.span_of(text, str(source.values[0]), cell)
+        start, stop = compute.quote_span(text, str(source.values[0]), cell)
         span = str(source.values[0])[start:stop]
         figure = read_figure(span, self.tree(cell.sheet).sheet.conventions)
         look: Look = "percent" if figure and figure.unit == "%" else "plain"
@@ -295,15 +295,22 @@ def _scalar(items: Series, item: int) -> Scalar:
     number = items.numbers[item]
     if np.isnan(number):
         return str(items.values[item])
-    return date.fromordinal(int(number)) if items.dated else float(number)
+    if not items.dated:
+        return float(number)
+    return datetime.min + timedelta(float(number) - 1) if number % 1 else date.fromordinal(int(number))
 
 
 def _constant(value: Scalar) -> Series:
     held: Value = typed(value)
     items = Series.computed([held], [NOWHERE], [np.array([NOWHERE])], "plain")
     if isinstance(held, date):
-        return replace(items, numbers=np.array([float(held.toordinal())]), dated=True)
+        return replace(items, numbers=np.array([moment_number(held, Conventions())], np.float64), dated=True)
     return items
+
+
+def by_whole_days(left: Series, right: Series) -> bool:
+    """Whether one of two single dates has a time of day and the other has none."""
+    return left.dated and right.dated and bool(left.numbers[0] % 1) != bool(right.numbers[0] % 1)
 
 
 def _compare(relation: str, left: Series, right: Series) -> Series:
@@ -311,6 +318,8 @@ def _compare(relation: str, left: Series, right: Series) -> Series:
         if relation not in ("=", "!="):
             raise PlanError("Only two figures or two dates can be compared by size.")
         holds = RELATIONS[relation](label_of(left.values[0]), label_of(right.values[0]))
+    elif by_whole_days(left, right):
+        holds = related(np.floor(left.numbers), relation, np.floor(right.numbers))[0]
     else:
         holds = related(left.numbers, relation, right.numbers)[0]
     sources = np.concatenate([left.cited(), right.cited()])

@@ -5,20 +5,21 @@ so a call that overruns is left behind.
 """
 
 import os
-import time
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from threading import Event, Thread
+from threading import Thread
 from typing import Any, TypeVar
 
 from . import vetting
+from .deadline import Overrun, within
 from .errors import CellciteError, InputError, ModelError, PluginError
+from .hookspecs import Kind
 from .model import DryRun, Reply, Request, without_keys
 from .offers import Entry
 from .question import Candidate, Question, Verdict
-from .run import CANCEL_POLL_SECONDS, Run
+from .run import Run
 from .sheet import Sheet, Workbook
 from .tree import Tree
 from .vetting import Breach, require_type
@@ -31,43 +32,11 @@ MOST_LEFT_BEHIND = 3  # overrun calls still running, at which a plugin is given 
 _CAUSE_CHARACTERS = 400
 
 
-class Overrun(PluginError):
-    """Work that was given up on, and whose thread still runs."""
-
-    def __init__(self, thread: Thread) -> None:
-        super().__init__("The time ran out.")
-        self.thread = thread
-
-
-class Fault(PluginError):
+class PluginFault(PluginError):
     """A fault that already names its plugin, so one that passes it on is not blamed too."""
 
 
-def within(seconds: float, work: Callable[[], T], cancelled: Event | None = None) -> T:
-    """The result of `work`, or what it raised, or `Overrun`."""
-    results: list[T] = []
-    errors: list[BaseException] = []
-
-    def attempt() -> None:
-        try:
-            results.append(work())
-        except BaseException as error:  # noqa: BLE001 - raised again in the waiting thread
-            errors.append(error)
-
-    thread, deadline = Thread(target=attempt, daemon=True), time.monotonic() + seconds
-    thread.start()
-    while not (results or errors):
-        if cancelled and cancelled.is_set():
-            raise CellciteError("Cancelled.")
-        if time.monotonic() > deadline:
-            raise Overrun(thread)
-        thread.join(CANCEL_POLL_SECONDS)
-    if errors:
-        raise errors[0]
-    return results[0]
-
-
-def cause_of(error: BaseException) -> str:
+def cause_in_plugin(error: BaseException) -> str:
     """One line, with no key in it. CELLCITE_DEBUG=1 also prints the traceback."""
     if os.environ.get("CELLCITE_DEBUG"):
         traceback.print_exception(error)
@@ -92,7 +61,15 @@ class Guarded:
         self._left_behind: list[Thread] = []
 
     def __call__(self, *arguments: Any) -> Any:
-        return getattr(self, f"_as_{self._entry.kind[:-1]}")(*arguments)
+        calls: dict[Kind, Callable[..., Any]] = {
+            "readers": self._as_reader,
+            "builders": self._as_builder,
+            "reasoners": self._as_reasoner,
+            "selectors": self._as_selector,
+            "models": self._as_model,
+            "embedders": self._as_embedder,
+        }
+        return calls[self._entry.kind](*arguments)
 
     def context_size(self, request: Request) -> int | None:
         """A model back end may have this too."""
@@ -140,7 +117,9 @@ class Guarded:
         """`work` is handed the plugin's function. One that the settings have `chosen` gets all the time."""
         entry = self._entry
         if sum(thread.is_alive() for thread in self._left_behind) >= MOST_LEFT_BEHIND:
-            raise Fault(f"The {entry} is still busy with {MOST_LEFT_BEHIND} calls that overran their time.")
+            raise PluginFault(
+                f"The {entry} is still busy with {MOST_LEFT_BEHIND} calls that overran their time."
+            )
         if run:
             seconds = max(run.seconds_left * (1 if chosen else SHARE_OF_A_HELPER), LEAST_SECONDS)
         seconds = seconds or self._timeout
@@ -148,13 +127,15 @@ class Guarded:
             return within(seconds, lambda: work(entry.load()), run.cancelled if run else None)
         except Overrun as late:
             self._left_behind = [*filter(Thread.is_alive, self._left_behind), late.thread]
-            raise Fault(f"The {entry} did not finish within its {seconds:.1f} s (see timeout).") from None
+            raise PluginFault(
+                f"The {entry} did not finish within its {seconds:.1f} s (see timeout)."
+            ) from None
         except Breach as breach:
-            raise Fault(f"The {entry} {breach}") from None
-        except (Fault, ModelError, DryRun):
+            raise PluginFault(f"The {entry} {breach}") from None
+        except (PluginFault, ModelError, DryRun):
             raise
         except (Exception, SystemExit) as error:
             refuses_a_file = entry.kind == "readers" and isinstance(error, InputError)
             if refuses_a_file or (run and run.cancelled.is_set()):
                 raise
-            raise Fault(f"The {entry} failed: {cause_of(error)}") from error
+            raise PluginFault(f"The {entry} failed: {cause_in_plugin(error)}") from error

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 from functools import cached_property, partial
 from importlib.metadata import EntryPoint, entry_points
 
+from .deadline import Overrun, within
 from .errors import PluginError
-from .guard import Guarded, Overrun, cause_of, within
+from .guard import Guarded, cause_in_plugin
 from .hookspecs import Kind
 from .offers import Entry, Plugin, offers_of
 from .settings import Settings, canonical
@@ -77,7 +78,11 @@ def _load(point: EntryPoint, plugin: Plugin) -> list[Entry]:
 
 
 def _why(error: BaseException) -> str:
-    return f"its import took over {IMPORT_SECONDS:g} s." if isinstance(error, Overrun) else cause_of(error)
+    return (
+        f"its import took over {IMPORT_SECONDS:g} s."
+        if isinstance(error, Overrun)
+        else cause_in_plugin(error)
+    )
 
 
 def _clash(rivals: list[Entry], built_in: bool) -> str:

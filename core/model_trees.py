@@ -71,7 +71,8 @@ def _completed(table: Table, tree: Tree, layout: Tree) -> Table:
 
 
 def _with_totals(axis: Axis, others: list[Axis]) -> Axis:
-    totals, units = dict(axis.totals), {}
+    totals = dict(axis.totals)
+    units: dict[int, str] = {}
     lines = axis.lines if isinstance(axis.lines, range) else set(axis.lines)
     covered = {line: axis.covered_by(line) for line in axis.totals}
     for other in others:

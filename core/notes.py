@@ -15,6 +15,7 @@ from .plan import Aggregate, Arithmetic, Group, Plan, Rank, Select, children, co
 from .series import NOWHERE, unpack
 from .strip import Ints, Mask
 from .values import ErrorValue
+from .wording import counted
 
 _NAMED = 3
 _NOTE_LENGTH = 200
@@ -30,15 +31,11 @@ def notes_on(plan: Plan, cited: Ints, executor: Executor) -> list[str]:
             extra = len(executor.items(each)) - each.count
             notes += [f"{extra + 1} values tie, and all are given."] if extra > 0 else []
     if isinstance(plan, Select) and (absent := len(executor.items(plan)) - len(executor.evaluate(plan))):
-        notes.append(f"Left out {_counted(absent, 'cell')} with no value.")
+        notes.append(f"Left out {counted(absent, 'cell')} with no value.")
     if len(cited) <= LISTED_ONE_BY_ONE:
         for key in cited:
             notes += _on_cell(unpack(executor.workbook, key), executor)
     return notes
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _named(chosen: list[tuple[Piece, Mask]]) -> tuple[int, str]:
@@ -59,7 +56,7 @@ def _on_pairs(plan: Plan, executor: Executor, *, told: bool = False) -> Iterator
         if len(skipped := np.flatnonzero(items.missing)):
             cells = [_culprit(items.sources_of(i), executor).a1 for i in skipped[:_NAMED]]
             named = ", ".join(cells) + (", …" if len(skipped) > _NAMED else "")
-            yield f"Left out {_counted(len(skipped), 'record')} with a value missing or unusable ({named})."
+            yield f"Left out {counted(len(skipped), 'record')} with a value missing or unusable ({named})."
     for child in children(plan):
         yield from _on_pairs(child, executor, told=isinstance(plan, Arithmetic))
 
@@ -81,13 +78,13 @@ def _on_selection(select: Select, executor: Executor, *, needs_figures: bool) ->
     if select.where:
         records = sum(int(piece.kept.sum()) for piece in pieces)
         passed = sum(int(met.sum()) for _, met in chosen)
-        yield f"{passed:,} of {_counted(records, 'record')} met the conditions."
+        yield f"{passed:,} of {counted(records, 'record')} met the conditions."
     count, cells = _named([(piece, piece.totals) for piece in pieces])
     if count:
-        yield f"Left out {_counted(count, 'total')} ({cells}), so that nothing counts twice."
+        yield f"Left out {counted(count, 'total')} ({cells}), so that nothing counts twice."
     count, cells = _named([(p, ~p.kept & ~p.totals & ~np.isnan(p.strip.numbers)) for p in pieces])
     if count and needs_figures:
-        yield f"Left out {_counted(count, 'figure')} in heading lines ({cells})."
+        yield f"Left out {counted(count, 'figure')} in heading lines ({cells})."
     if needs_figures:
         yield from _on_figures(chosen)
     yield from _on_hidden(select, chosen)
@@ -112,7 +109,7 @@ def _on_figures(chosen: list[tuple[Piece, Mask]]) -> Iterator[str]:
     ):
         count, cells = _named(found)
         if count:
-            yield sentence.format(_counted(count, "cell"), cells)
+            yield sentence.format(counted(count, "cell"), cells)
 
 
 def _on_hidden(select: Select, chosen: list[tuple[Piece, Mask]]) -> Iterator[str]:
@@ -126,7 +123,7 @@ def _on_hidden(select: Select, chosen: list[tuple[Piece, Mask]]) -> Iterator[str
     count, cells = _named(hidden)
     if count:
         verb = "Left out" if only_visible else "Counted"
-        yield f"{verb} {_counted(count, 'hidden or filtered cell')} ({cells})."
+        yield f"{verb} {counted(count, 'hidden or filtered cell')} ({cells})."
 
 
 def _on_cell(cell: Cell, executor: Executor) -> Iterator[str]:

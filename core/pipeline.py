@@ -21,10 +21,10 @@ from .report import report
 from .run import Run
 from .settings import Settings
 from .sheet import Workbook
-from .syntax import parse_plan
 from .tree import Tree
 
 CANDIDATES_SHOWN = 3
+# Only these may answer without citing a cell. They are named here so that no plugin can claim as much.
 BASELINES = ("direct", "direct-tree")
 
 
@@ -70,6 +70,8 @@ class Pipeline:
         run.step(f"Reading sheet {name}")
         with listening(run.tell) if run.on_step else nullcontext():
             sheet = self.workbook.sheet(name)
+        for part in sheet.unread:
+            run.step(f"Passed over {part} on sheet {name}: its address is not valid")
         if is_answers_sheet(sheet):
             return Tree(replace(sheet, rows={}), ())
         tree: Tree = builder(sheet, run)
@@ -103,6 +105,8 @@ class Pipeline:
         """Answer with a plan or its written form, such as that of a reading that the user chose."""
         run = run or self.start()
         if isinstance(plan, str):
+            from .syntax import parse_plan
+
             plan = parse_plan(plan, self.sheets()[0])
         else:
             from .wellformed import require_well_formed

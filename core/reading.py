@@ -31,6 +31,7 @@ from .plan import (
     walk,
 )
 from .tree import Axis
+from .wording import shortened
 
 _LABEL_LENGTH = 60
 _NAMED_IN_FULL = 6
@@ -80,7 +81,7 @@ def reading_of(plan: Plan, executor: Executor) -> str:
 
 def _short(label: str) -> str:
     label = " ".join(label.split()).removesuffix(":")
-    return label if len(label) <= _LABEL_LENGTH else label[: _LABEL_LENGTH - 1] + "…"
+    return shortened(label, _LABEL_LENGTH)
 
 
 def _listed(names: list[str], joint: str) -> str:

@@ -12,11 +12,11 @@ from .execute import Executor
 from .formula import formula_of
 from .notes import notes_on
 from .plan import Group, Labels, Options, Plan, Rank
+from .plan_text import format_plan
 from .present import number_format_of, plain_values, text_of, texts_of
 from .question import Candidate
 from .reading import reading_of
 from .series import NOWHERE, unpack
-from .syntax import format_plan
 
 BARS = 8
 
@@ -61,7 +61,7 @@ def _bars(plan: Plan, executor: Executor) -> list[dict[str, Any]]:
     bars = []
     for i, text in enumerate(texts_of(rivals, executor)):
         try:
-            name = executor.label_of(rivals, i, field)
+            name = executor.name_of(rivals, i, field)
         except PlanError:  # Bars without names would say nothing.
             return []
         cell = rivals.places[i] != NOWHERE and str(unpack(executor.workbook, rivals.places[i]))

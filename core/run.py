@@ -3,11 +3,10 @@
 Every model call goes through `Run.chat`, so the limits and the accounts hold for any back end.
 """
 
-import random
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from threading import Event, Lock, Thread
+from threading import Event, Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import CellciteError, ModelError, PlanError, PluginError
@@ -15,7 +14,6 @@ from .model import (
     Backend,
     DryRun,
     Message,
-    ModelBusy,
     Reply,
     ReplyError,
     Request,
@@ -34,8 +32,6 @@ T = TypeVar("T")
 
 DEFAULT_BACKEND = "litellm"
 DEFAULT_CONTEXT_TOKENS = 32_000  # for a model that its back end does not know
-FIRST_PAUSE_SECONDS = 0.5  # doubled at each retry
-CANCEL_POLL_SECONDS = 0.05
 REPLY_CHARACTERS = 1_000_000
 
 
@@ -80,7 +76,7 @@ class Run:
 
     def tell(self, what: str) -> None:
         """Say how far a step has come. Unlike `step`, this stays out of the trace."""
-        self._stop_if_cancelled()
+        self.stop_if_cancelled()
         if self.on_step:
             self.on_step(what)
 
@@ -141,6 +137,8 @@ class Run:
         max_tokens: int | None = None,
     ) -> str:
         """One call, within the deadline and the call budget, tried again after an outage or a rate limit."""
+        from .sending import send
+
         request = replace(
             self._request(model), messages=tuple(messages), temperature=temperature, max_tokens=max_tokens
         )
@@ -159,7 +157,7 @@ class Run:
                 )
             self._calls_begun += 1
         self.step(f"Asking {request.model} (about {tokens:,} tokens)")
-        reply = self._with_retries(request)
+        reply = send(request, self._backend(request.model), self)
         self._account(reply, tokens)
         text = without_keys(reply.text[:REPLY_CHARACTERS], request.api_key_env).strip()
         if self.settings.trace:
@@ -193,7 +191,7 @@ class Run:
         name = embedder or self.settings.embedder
         if name is None:
             raise PluginError("No embedder is named. Name one in the setting `embedder`.")
-        self._stop_if_cancelled()
+        self.stop_if_cancelled()
         vectors: NDArray[Any] = self.registry.get("embedders", name)(texts, self)
         return vectors
 
@@ -218,54 +216,7 @@ class Run:
         backend: Backend = self.registry.get("models", name)
         return backend
 
-    def _with_retries(self, request: Request) -> Reply:
-        tries = 0
-        while True:
-            try:
-                return self._within_deadline(replace(request, timeout=self.seconds_left))
-            except ModelBusy as error:
-                backoff = FIRST_PAUSE_SECONDS * 2**tries * random.uniform(1, 1.25)
-                pause = backoff if error.retry_after is None else error.retry_after
-                tries += 1
-                if tries > self.settings.retries:
-                    raise
-                if pause >= self.seconds_left:
-                    raise ModelError(
-                        f"{error} Waiting {pause:.0f} s for it would pass the timeout."
-                    ) from None
-                self.step(f"{error} Trying again in {pause:.1f} s.")
-                self.cancelled.wait(pause)
-
-    def _within_deadline(self, request: Request) -> Reply:
-        """The back end runs on a thread of its own, so that not even one that hangs can hold the question."""
-        from concurrent.futures import Future
-
-        backend, outcome = self._backend(request.model), Future[Reply]()
-
-        def call() -> None:
-            try:
-                outcome.set_result(backend(request))
-            except BaseException as error:  # noqa: BLE001 - handed to the waiting thread, which raises it
-                outcome.set_exception(error)
-
-        worker = Thread(target=call, daemon=True)
-        self._stop_if_late(request)
-        worker.start()
-        while worker.is_alive():
-            self._stop_if_late(request)
-            worker.join(CANCEL_POLL_SECONDS)
-        if error := outcome.exception():
-            raise _safe_to_show(error, request) from None
-        return outcome.result()
-
-    def _stop_if_late(self, request: Request) -> None:
-        self._stop_if_cancelled()
-        if self.seconds_left <= 0:
-            raise ModelError(
-                f"{request.model} did not answer within the timeout of {self.settings.timeout:g} s."
-            )
-
-    def _stop_if_cancelled(self) -> None:
+    def stop_if_cancelled(self) -> None:
         if self.cancelled.is_set():
             raise CellciteError("Cancelled.")
 
@@ -281,15 +232,3 @@ class Run:
 
 def _opening(prompt: str, system: str) -> list[Message]:
     return [*([Message("system", system)] if system else []), Message("user", prompt)]
-
-
-def _safe_to_show(error: BaseException, request: Request) -> ModelError:
-    """A back end's failure as a new error with no key in it and no cause behind it, which might hold one."""
-    message = without_keys(str(error), request.api_key_env)
-    if isinstance(error, ModelBusy):
-        return ModelBusy(message, error.retry_after)
-    if isinstance(error, ReplyError | TooLong):
-        return type(error)(message)
-    if isinstance(error, CellciteError):
-        return ModelError(message)
-    return ModelError(f"The back end of {request.model} failed: {type(error).__name__}: {message}")

@@ -24,6 +24,7 @@ from .plan import (
 )
 from .question import Question
 from .strip import strip_of
+from .terms import terms_of
 from .tree import Axis, Path, Table
 from .values import folded
 
@@ -34,35 +35,14 @@ MOST_RIVALS = 3_000
 _ORDINARY_FACTORS = {*range(1, 13), 24, 26, 30, 52, 60, 360, 365, 1024, 3600, 0.25, 0.5}
 _SCALES = (1, 0.01, 1e3, 1e4, 1e6, 1e8, 1e9)  # 5%, 5k, 5万, 5m, 5亿, 5bn
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
-_TERM = re.compile(r"\d+(?:\.\d+)?|[\u3040-\u9fff]+|[^\W\d_\u3040-\u9fff]+")
-_ENDING = re.compile(r"(?<=\w{3})(ages?|ing|ed|ies|es|s|e|y)$")
 _NEGATION = re.compile(r"\b(not|non|without|except|excluding)\b|n['’]t\b", re.IGNORECASE)
 _ADDRESS = re.compile(r"\b[A-Za-z]{1,3}\d+\b")
-_COMMON = frozenset(
-    re.findall(
-        r"\w+",
-        """a all an and any are as at be by did do does for from had has have how in is it its many much
-        number of on or per s than that the their there this to total was we were what when where which
-        who with""",
-    )
-)
 
 
 @dataclass(frozen=True)
 class Scrutiny:
     tied: bool  # whether the labels of the plan's cells share a word with the question
     doubt: str = ""  # a sentence for the user
-
-
-def terms_of(text: str) -> frozenset[str]:
-    """A text's figures and the rough stems of its telling words. Chinese and Japanese go by pairs."""
-    terms = set()
-    for word in _TERM.findall(folded(text)):
-        if "\u3040" <= word[0] <= "\u9fff":
-            terms |= {word[i : i + 2] for i in range(max(1, len(word) - 1))}
-        elif word not in _COMMON:
-            terms.add(word if word[0].isdigit() else _ENDING.sub("", word))
-    return frozenset(terms)
 
 
 def require_known_constants(plan: Plan, asked: str) -> None:

@@ -1,7 +1,7 @@
 """A sheet and a workbook as every host gives them: values with their addresses and their looks."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -65,7 +65,12 @@ class Sheet:
     column_widths: Mapping[int, float] = field(default_factory=dict)  # in characters
     marks: Mapping[tuple[int, int], str] = field(default_factory=dict)  # superscripts cut from a value
     named_areas: Sequence[NamedArea] = ()
+    unread: Sequence[str] = ()  # what the file has and its reader could not use, such as "the merge 'A0:B1'"
     written_in: Conventions | None = None  # where the file tells more than the cells' text does
+    # From a reader whose styles are slow to get row by row: every number format of the workbook, and
+    # those of one column by row.
+    number_formats: Collection[str] = ()
+    formats_down: Callable[[int], Mapping[int, str]] | None = None
 
     def value(self, row: int, column: int) -> Value:
         values = self.rows.get(row, ())

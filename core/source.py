@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from os import stat_result
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 
 from . import limits
 from .errors import CellciteError, InputError, LimitError
 from .sheet import Sheet, Workbook
+
+Stamp = tuple[int, int, int]
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _KINDS = {
@@ -116,3 +119,8 @@ def _kind_of(data: bytes) -> str:
     if start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
         return "a web page or XML"
     return "csv" if min(start) >= ord("\t") else ""
+
+
+def stamp_of(status: stat_result) -> Stamp:
+    """What differs once a file has been saved again or replaced."""
+    return status.st_ino, status.st_size, status.st_mtime_ns

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from math import sqrt
 
-from .address import column_number
+from .address import AREA_PATTERN, column_number
 
 Figures = Sequence[float | None]  # one line's figures, in the same order for every line
 
 _STEPS = (1000, 100, 10, 5, 1, 0.1, 0.01, 0.001, 0.0001)
 _STRING = re.compile(r'"[^"]*"')
-_REFERENCE = r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?"
-_REFERENCES = re.compile(rf"(?<![\w.]){_REFERENCE}(?![\w(])")
+_REFERENCES = re.compile(rf"(?<![\w.]){AREA_PATTERN}(?![\w(])")
 _ADDING = re.compile(r"(?:SUM\(|SUBTOTAL\((?:10)?9,|AGGREGATE\(9,\d,|[@+,() ])+")
 _SUMMARY = re.compile(r"(?:SUM\(|AVERAGE\(|MEDIAN\(|MIN\(|MAX\(|SUBTOTAL\(\d+,|ROUND\(|,\d\)|[-@+,() ])+")
 _NOT_SUMMED = re.compile(

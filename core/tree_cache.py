@@ -5,16 +5,15 @@ An entry holds addresses and the names of the model's own groups, and no text or
 
 import hashlib
 import json
-import os
 import pathlib
 from collections.abc import Sequence
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from .assemble import header_at
 from .folders import cache_folder
 from .settings import Settings
 from .sheet import Sheet
+from .store import write_json
 from .tree import Axis, Header, Path, Table, Total, Tree
 from .views import grid_text, sampled_rows
 
@@ -33,16 +32,11 @@ def entry_for(sheet: Sheet, builder: str, settings: Settings) -> pathlib.Path:
 
 
 def save(entry: pathlib.Path, tree: Tree) -> None:
-    """Written whole or not at all, and for this user alone."""
     tables = [
         {"kind": t.kind, "titles": _path(t.titles), "rows": _axis(t.rows), "columns": _axis(t.columns)}
         for t in tree.tables
     ]
-    stored = {"format": FORMAT, "builder": tree.builder, "tables": tables, "check": _check(tables)}
-    entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with NamedTemporaryFile("w", encoding="ascii", dir=entry.parent, suffix=".tmp", delete=False) as draft:
-        json.dump(stored, draft, separators=(",", ":"))
-    os.replace(draft.name, entry)
+    write_json(entry, FORMAT, {"builder": tree.builder, "tables": tables, "check": _check(tables)})
 
 
 def load(entry: pathlib.Path, sheet: Sheet) -> Tree | None:

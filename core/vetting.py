@@ -13,10 +13,11 @@ from .address import Area, Cell
 from .errors import InputError, PlanError, PluginError
 from .model import Reply
 from .plan import Options, Plan, Quote, Select, walk
+from .plan_text import format_plan
 from .question import Candidate, Question, Verdict
 from .scrutiny import require_known_constants
 from .sheet import Sheet, Workbook
-from .syntax import format_plan, parse_plan
+from .syntax import parse_plan
 from .tree import Axis, Header, Table, Total, Tree
 from .values import folded
 from .wellformed import require_well_formed

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...core.errors import InputError
 from ...core.registry import Registry
 from ...core.settings import Settings
+from ...core.source import stamp_of
 from ..book import Book
 
 BOOKS_KEPT = 4
@@ -39,8 +40,7 @@ class Library:
             raise InputError(f"There is no file {file} in {self.listed}.")
         if found[1:]:
             raise InputError(f"{file} could be {' or '.join(map(str, found))}. Give its whole path.")
-        status = found[0].stat()
-        return self._opened(found[0], (status.st_ino, status.st_size, status.st_mtime_ns))
+        return self._opened(found[0], stamp_of(found[0].stat()))
 
     @property
     def listed(self) -> str:

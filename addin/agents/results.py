@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from ...core.answer import Answer, Reading
+from ...core.answer import Answer, Json, Reading
 from ...core.citations import areas_of
 from ...core.tidy import tidy
+from ...core.wording import shortened
 from ..book import Book
 from ..terminal.colour import Screen
 from ..terminal.tree import tree_lines
-
-Json = dict[str, Any]
 
 RESULT_CHARACTERS = 30_000
 TEXT_CHARACTERS = 500  # of one cell, label or note
@@ -94,7 +93,7 @@ def _cut(value: Any, most: int = TEXT_CHARACTERS) -> Any:
     if value is None or isinstance(value, int | float):
         return value
     text = value.isoformat() if hasattr(value, "isoformat") else str(value)
-    return text if len(text) <= most else text[:most] + "…"
+    return shortened(text, most)
 
 
 def _fitting(items: Iterable[Any], room: int) -> Iterator[Any]:

@@ -11,9 +11,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
+from ...core.answer import Json
 from ..failure import cause_of
 from .library import Library
-from .results import LIST_CHARACTERS, RECORDS, Json, answer_result, tidy_result, tree_result
+from .results import LIST_CHARACTERS, RECORDS, answer_result, tidy_result, tree_result
 
 File = Annotated[str, Field(description="A workbook's path: absolute, or relative to an allowed folder")]
 SheetName = Annotated[str | None, Field(description="Only this sheet; by default all of them")]

@@ -6,8 +6,9 @@ from typing import Any
 
 from ...core.check import Problem, check
 from ...core.tree import Tree
+from ...core.wording import counted
 from ..terminal.colour import Screen
-from ..text import counted, printable, wrapped
+from ..text import printable, wrapped
 from .files import add_file_options, for_each_file
 
 PROBLEMS_SHOWN = 50

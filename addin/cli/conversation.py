@@ -8,9 +8,11 @@ from importlib import import_module
 from ...core import corrections
 from ...core.answer import Answer
 from ...core.errors import CellciteError, InputError
+from ...core.source import Stamp, stamp_of
+from ...core.wording import counted
 from ..book import Book
 from ..failure import ERROR, cause_of, complain
-from ..text import counted, printable
+from ..text import printable
 from .ask import ask, deliver, open_file, write
 
 HELP = """\
@@ -127,8 +129,8 @@ class Conversation:
             self.book, self._saved, self.previous = open_file(self.args), saved, None
             _say(f"{self.book.path.name} has changed, and was read again.")
 
-    def _last_saved(self) -> int | None:
+    def _last_saved(self) -> Stamp | None:
         try:
-            return self.book.path.stat().st_mtime_ns
+            return stamp_of(self.book.path.stat())
         except OSError:
             return None

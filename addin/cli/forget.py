@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from ...core import corrections
 from ...core.errors import InputError
-from ..text import counted, printable
+from ...core.wording import counted
+from ..text import printable
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -14,13 +14,12 @@ from urllib.parse import urlsplit
 from ...core.errors import CellciteError, InputError
 from ..book import load_plugins, read_workbook
 from ..config import load_profiles
-from ..running import DEFAULT_PORT, Running, announced
+from ..running import DEFAULT_PORT, LAST_PORT, Running, announced
 from ..server.options import Options, new_token
 from ..setup.installing import installed_port
 from .options import add_model_options, settings_from
 
 _LOOPBACK = "127.0.0.1"
-_LAST_PORT = 65_535
 _MOST_WORKERS = 64
 _SHORTEST_TOKEN = 16
 
@@ -102,8 +101,8 @@ def _certificate(args: argparse.Namespace) -> tuple[tuple[Path, Path] | None, st
 def _listener(args: argparse.Namespace) -> socket.socket:
     """Excel knows one port, from `install`. A browser can be sent to any, so a busy port need not stop it."""
     port = installed_port() if args.port is None else args.port
-    if not 0 <= port <= _LAST_PORT:
-        raise InputError(f"--port must be from 0 to {_LAST_PORT}.")
+    if not 0 <= port <= LAST_PORT:
+        raise InputError(f"--port must be from 0 to {LAST_PORT}.")
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:

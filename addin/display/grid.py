@@ -1,10 +1,10 @@
 """The part of a sheet that shows an answer's cells among their headers, ready for a template."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby, islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, groupby
 from typing import NamedTuple
 
-from ...core.address import Area, column_letters
+from ...core.address import Area, column_letters, first_lines
 from ...core.sheet import Sheet
 from ...core.tree import Tree
 from ..text import clipped
@@ -90,14 +90,12 @@ def _chosen(room: int, last: int, marked: list[list[range]], keys: list[int]) ->
     """All the lines if they fit. Else the labels' lines, a share of each role's, and their neighbours."""
     if last <= room:
         return list(range(1, last + 1))
-    shares = [_first(room // 3, (line for lines in ranges for line in lines[:room])) for ranges in marked]
+    shares = [
+        first_lines(room // 3, (line for lines in ranges for line in lines[:room])) for ranges in marked
+    ]
     lines = list(chain(*shares))
     near = [line + step for step in (-1, 1, -2, 2) for line in lines] or range(1, room + 1)
-    return sorted(_first(room, (line for line in chain(keys, lines, near) if 1 <= line <= last)))
-
-
-def _first(count: int, lines: Iterable[int]) -> list[int]:
-    return list(islice(dict.fromkeys(lines), count))
+    return sorted(first_lines(room, (line for line in chain(keys, lines, near) if 1 <= line <= last)))
 
 
 def _touches(area: Area, rows: list[int], columns: list[int]) -> bool:

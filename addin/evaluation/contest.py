@@ -6,12 +6,13 @@ from contextlib import closing
 from dataclasses import asdict
 from typing import NamedTuple
 
+from ...core.answer import Json
 from ...core.registry import Registry
 from ...core.settings import Settings
 from ..batch.workers import answer_all
 from .cases import Case
 from .journal import Journal, code_of, contents_of, digest
-from .scores import Json, Result, marked
+from .scores import Result, marked
 
 
 class Contest:

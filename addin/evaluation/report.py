@@ -10,10 +10,10 @@ from ...core.citations import areas_of
 from ...core.errors import CellciteError, InputError
 from ...core.registry import Registry
 from ...core.settings import Settings
+from ...core.wording import counted
 from ..book import Book
 from ..display.grid import Grid, grids_of
 from ..display.pages import render
-from ..text import counted
 from .cases import Case
 from .scores import Mark, Result, figures_of
 from .tables import COLUMNS, comparisons, kind_rows, summary_rows

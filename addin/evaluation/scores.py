@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from math import comb
 from statistics import fmean, median
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ...core.address import Area
+from ...core.answer import Json
 from .cases import Case
 from .matching import matches, overlap
 
-Json = dict[str, Any]
 GUESSES_COUNTED = 3
 
 

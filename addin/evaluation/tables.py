@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ...core.answer import Json
 from ..text import padded, printable, width_of
-from .scores import Json, Result, versus
+from .scores import Result, versus
 
 SIGNIFICANT = 0.05
 

@@ -3,17 +3,14 @@
 import json
 from dataclasses import fields, replace
 from http.client import HTTPException
-from typing import Any
 from urllib.error import HTTPError
 from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
-from ...core.answer import Answer, Reading
+from ...core.answer import Answer, Json, Reading
 from ...core.errors import CellciteError
 from ...core.settings import Settings
 from ..config import load_profiles, load_settings
 from ..running import Running, find_server
-
-Json = dict[str, Any]
 
 _SECONDS_TO_SEND = 60  # on top of the time that a question is allowed
 

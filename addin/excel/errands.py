@@ -9,11 +9,11 @@ import json
 import os
 import sys
 from pathlib import Path
-from typing import Any
 
 import xlwings
 
 from ...core.address import Area
+from ...core.answer import Json
 from ...core.errors import CellciteError, InputError, WriteError
 from ...core.sheet import Sheet, Workbook
 from ..writeback.row import row_of
@@ -22,8 +22,6 @@ from .backend import answer_from
 from .dialects import this_dialect
 from .highlights import clear_highlights, highlight
 from .reading import fingerprint, reach_of, read_sheet
-
-Json = dict[str, Any]
 
 _NOT_PERMITTED = "-1743"
 

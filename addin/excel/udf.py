@@ -10,6 +10,7 @@ import xlwings
 
 from ...core.answer import Answer
 from ...core.errors import CellciteError
+from ...core.wording import shortened
 from ..config import load_settings
 from .backend import ask_backend
 from .dialects import area_of, this_dialect
@@ -40,4 +41,4 @@ def _sources(answer: Answer) -> str:
 
 
 def _cut(text: str) -> str:
-    return text if len(text) <= _TEXT_CHARACTERS else text[: _TEXT_CHARACTERS - 1] + "…"
+    return shortened(text, _TEXT_CHARACTERS)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from flask import Flask, Response, jsonify, request, send_from_directory
 
+from ...core.answer import Json
 from ..running import proof
 from .asking import asking_routes
 from .desk import Desk, failure
 from .guard import Guard
 from .inspecting import inspecting_routes
 from .options import Options
-from .progress import Json
 from .viewing import viewing_routes
 
 PANE = Path(__file__).parent.parent / "pane"

@@ -6,16 +6,16 @@ from itertools import islice
 from flask import Blueprint, Response
 
 from ...core import corrections, own
-from ...core.answer import Answer
+from ...core.answer import Answer, Json
 from ...core.errors import CellciteError, InputError
 from ...core.pipeline import Pipeline
 from ...core.registry import Kind
 from ...core.run import Run
 from ...core.suggest import suggest
+from ..config import NO_MODEL
 from ..writeback import row
-from .desk import NO_MODEL, Desk, body, failure
+from .desk import Desk, body, failure
 from .placing import placing_of
-from .progress import Json
 from .shapes import About, Ask, Batch, Choose, Forget, Given
 
 _SUGGESTIONS = 3

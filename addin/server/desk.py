@@ -9,20 +9,19 @@ from threading import BoundedSemaphore
 from flask import Response, jsonify, request
 from werkzeug.exceptions import BadRequest, HTTPException, TooManyRequests
 
+from ...core.answer import Json
 from ...core.errors import CellciteError, InputError, LimitError, ModelError
-from ...core.guard import Fault
+from ...core.guard import PluginFault
 from ...core.pipeline import Pipeline
 from ...core.run import Run
 from ...core.settings import Settings
 from ..book import load_plugins
+from ..config import NO_MODEL
 from ..parsing import AnyShape, parsed
 from . import progress
 from .options import Options
-from .progress import Json
 from .shapes import About
 from .shelf import Item, Missing, Shelf
-
-NO_MODEL = "none"
 
 _log = logging.getLogger("cellcite.server")
 
@@ -46,7 +45,7 @@ def failure(error: Exception) -> tuple[Json, int]:
             return reply, 413
         case ModelError():
             return reply, 502
-        case Fault():
+        case PluginFault():
             return reply, 500
         case CellciteError():
             return reply, 400

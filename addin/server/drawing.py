@@ -5,9 +5,9 @@ from itertools import islice
 from math import ceil
 
 from ...core.address import Area
+from ...core.answer import Json
 from ...core.sheet import PLAIN, Sheet, Style
 from ...core.values import ErrorValue
-from .progress import Json
 
 _ROWS_MEASURED = 300
 _COLUMNS_MEASURED = 100

@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from flask import Blueprint, Response
 
+from ...core.answer import Json
 from ...core.check import check, stated_sums
 from ...core.errors import InputError, LimitError
 from ...core.pipeline import Pipeline
@@ -15,7 +16,6 @@ from ..records import as_columns, as_csv
 from ..snapshot import encoded
 from .desk import Desk, body
 from .outline import outline_of
-from .progress import Json
 from .shapes import About, Tidy
 
 PROBLEMS_SHOWN = 100

@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...core.address import Area, column_letters
+from ...core.answer import Json
 from ...core.tree import Axis, Path, Table, Tree
-from .progress import Json
 
 TABLES_SHOWN = 50
 LINES_SHOWN = 200

@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from ...core.address import LAST_ROW, Area
-from ...core.answer import Answer
+from ...core.address import AREA_PATTERN, LAST_ROW, Area
+from ...core.answer import Answer, Json
 from ...core.own import tagged
 from ...core.pipeline import Pipeline
 from ...core.plan import Select, walk
 from ...core.run import Run
 from ...core.syntax import parse_plan
-from .progress import Json
 
 _FORMULA_CHARACTERS = 8_192
 _AREAS_WATCHED = 60  # past this, one rectangle a sheet
-_CORNER = r"\$?[A-Z]{1,3}\$?\d+"
-_TEXT_OR_REFERENCE = re.compile(rf"""("[^"]*")|(?:'(?:[^']|'')+'|\w+)!{_CORNER}(?::{_CORNER})?""")
+_TEXT_OR_REFERENCE = re.compile(rf"""("[^"]*")|(?:'(?:[^']|'')+'|\w+)!{AREA_PATTERN}""")
 
 
 def placing_of(answer: Answer, pipeline: Pipeline, run: Run) -> Json:

@@ -8,15 +8,14 @@ import json
 from collections.abc import Callable, Iterator
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
-from typing import Any
+
+from ...core.answer import Json
 
 MEDIA_TYPE = "application/x-ndjson"
 GONE = "cellcite.gone"  # the key, in an ASGI scope, of an Event that is set when the client hangs up
 
 # An empty line now and then keeps a proxy from giving up, and shows a WSGI server that the client has gone.
 _SECONDS_BETWEEN_BEATS = 5
-
-Json = dict[str, Any]
 
 
 def streamed(work: Callable[[Callable[[str], None]], Json], cancelled: Event) -> Iterator[str]:

@@ -18,6 +18,7 @@ from ...core.pipeline import Pipeline
 from ...core.registry import Registry
 from ...core.run import Run
 from ...core.sheet import Sheet, Workbook
+from ...core.source import Stamp, stamp_of
 from ...core.tree import Tree
 from ..book import read_workbook
 from ..snapshot import from_snapshot
@@ -79,7 +80,7 @@ class Shelf:
         self._cost = 0
         self._uncollected = 0
         self._lock = Lock()
-        self._served: tuple[tuple[int, int], str] | None = None
+        self._served: tuple[Stamp, str] | None = None
 
     def items(self, about: About) -> list[Item]:
         """What a request sent or named."""
@@ -111,8 +112,7 @@ class Shelf:
         if path is None:
             return None
         try:
-            status = path.stat()
-            stamp = (status.st_mtime_ns, status.st_size)
+            stamp = stamp_of(path.stat())
             if self._served and self._served[0] == stamp and (item := self._found(self._served[1])):
                 return item
             item = self._file(path.name, path.read_bytes())

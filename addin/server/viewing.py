@@ -7,6 +7,7 @@ from flask import Blueprint, Response
 
 from ...core import limits
 from ...core.address import Area
+from ...core.answer import Json
 from ...core.errors import InputError
 from ...core.sheet import Workbook
 from ..writeback.convert import as_xlsx
@@ -14,7 +15,6 @@ from ..writeback.patch import with_answers
 from ..writeback.target import is_patchable
 from .desk import Desk, body
 from .drawing import cells_in, layout_of
-from .progress import Json
 from .shapes import About, Digest, Download, Window
 from .shelf import Item
 

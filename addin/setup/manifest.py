@@ -6,12 +6,11 @@ from importlib.resources import files
 from pathlib import Path
 
 from ...core.errors import InputError
-from ..running import DEFAULT_PORT
+from ..running import DEFAULT_PORT, LAST_PORT
 from .receipt import setup_folder
 
 ADDIN_ID = "6f3c1d52-8b47-4e0a-9c65-2ad7e14b90f8"
 
-_LAST_PORT = 65_535
 _ORIGIN = re.compile(r"https://([a-z0-9][a-z0-9.-]*)(?::([0-9]{1,5}))?")
 
 
@@ -39,6 +38,6 @@ def manifest_for(origin: str) -> str:
 
 
 def _checked(port: int) -> int:
-    if not 1 <= port <= _LAST_PORT:
-        raise InputError(f"The port must be from 1 to {_LAST_PORT}.")
+    if not 1 <= port <= LAST_PORT:
+        raise InputError(f"The port must be from 1 to {LAST_PORT}.")
     return port

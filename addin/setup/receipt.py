@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...core.errors import InputError
 from ...core.folders import settings_folder
+from ...core.store import write_json
 
 FORMAT = 1
 
@@ -44,5 +45,6 @@ class Receipt:
             return cls()
 
     def save(self) -> None:
-        stored = {"format": FORMAT, **vars(self), "expires": self.expires and self.expires.isoformat()}
-        receipt_file().write_text(json.dumps(stored), encoding="utf-8")
+        write_json(
+            receipt_file(), FORMAT, {**vars(self), "expires": self.expires and self.expires.isoformat()}
+        )

@@ -6,7 +6,8 @@ from ...core.address import Area
 from ...core.answer import Answer, Reading
 from ...core.citations import areas_of
 from ...core.pipeline import Pipeline
-from ..text import clipped, counted, printable, printable_lines, wrapped
+from ...core.wording import counted
+from ..text import clipped, printable, printable_lines, wrapped
 from .colour import Screen
 from .excerpt import Excerpt
 

@@ -1,10 +1,10 @@
 """A small piece of a sheet around an answer's cells, with the sources and their context marked."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, groupby, pairwise
 
-from ...core.address import Area, column_letters
+from ...core.address import Area, column_letters, first_lines
 from ...core.tree import Tree
 from ..text import clipped, padded, width_of
 from .colour import Ink, Screen
@@ -58,20 +58,22 @@ class Excerpt:
     def _rows(self) -> list[int]:
         """The first source rows, the headers over them, and then the context that is nearest."""
         sheet = self.tree.sheet
-        cited = _first(SOURCE_ROWS, (row for area in self.sources for row in area.rows))
+        cited = first_lines(SOURCE_ROWS, (row for area in self.sources for row in area.rows))
         top = min(cited)
         table = self.tree.table_at(top, self.sources[0].left)
         headers = table.columns.keys[-3:] if table else ()
         context = {row for area in self.context[: 20 * ROWS] for row in area.rows[:ROWS]}
         above = sorted(row for row in context if not table or row < table.body.top)[-3:]
-        rows = _first(ROWS, chain(cited, headers, above, sorted(context, key=lambda row: abs(row - top))))
+        rows = first_lines(
+            ROWS, chain(cited, headers, above, sorted(context, key=lambda row: abs(row - top)))
+        )
         near = (row + step for step in (-1, 1, -2, 2) for row in cited if row + step in sheet.rows)
-        return sorted(_first(max(FEWEST_ROWS, len(rows)), chain(rows, near)))
+        return sorted(first_lines(max(FEWEST_ROWS, len(rows)), chain(rows, near)))
 
     def _widths(self, rows: list[int], room: int) -> dict[int, int]:
         """As many columns as fit, the most telling first."""
         widths: dict[int, int] = {}
-        for column in _first(COLUMNS, self._columns(rows)):
+        for column in first_lines(COLUMNS, self._columns(rows)):
             width = min(self._width(rows, column), max(room - 2, 1) if not widths else COLUMN_WIDTH)
             if width + 2 > room:
                 break
@@ -81,7 +83,7 @@ class Excerpt:
 
     def _columns(self, rows: list[int]) -> Iterator[int]:
         sheet, first = self.tree.sheet, self.sources[0]
-        cited = _first(COLUMNS, (at for area in _crossing(self.sources, rows) for at in area.columns))
+        cited = first_lines(COLUMNS, (at for area in _crossing(self.sources, rows) for at in area.columns))
         table = self.tree.table_at(first.top, first.left)
         yield cited[0]
         yield from table.rows.keys[-2:] if table else ()
@@ -124,9 +126,9 @@ class Excerpt:
             yield _marked(text, self._role(anchor.row, anchor.column), self.screen)
 
     def _role(self, row: int, column: int) -> Ink | None:
-        if any(area.top <= row <= area.bottom and column in area.columns for area in self.sources):
+        if any(area.holds(row, column) for area in self.sources):
             return "source"
-        if any(area.top <= row <= area.bottom and column in area.columns for area in self.context):
+        if any(area.holds(row, column) for area in self.context):
             return "context"
         return None
 
@@ -134,16 +136,3 @@ class Excerpt:
 def _crossing(areas: Sequence[Area], rows: list[int]) -> Iterator[Area]:
     near = (area for area in areas if area.top <= rows[-1] and area.bottom >= rows[0])
     return (area for area in near if any(row in area.rows for row in rows))
-
-
-def _first(count: int, lines: Iterable[int]) -> list[int]:
-    """The first different ones, without looking at more than that takes."""
-    seen: set[int] = set()
-
-    def fresh() -> Iterator[int]:
-        for line in lines:
-            if line not in seen:
-                seen.add(line)
-                yield line
-
-    return list(islice(fresh(), count))

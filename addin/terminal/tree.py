@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from ...core.address import column_letters
 from ...core.audit import audit
 from ...core.tree import Axis, Header, Path, Table, Tree
-from ..text import clipped, counted, printable, wrapped
+from ...core.wording import counted
+from ..text import clipped, printable, wrapped
 from .colour import Screen
 
 LINES_DRAWN = 40

@@ -9,13 +9,13 @@ from ...core.ooxml.strings import text_of
 from ...core.own import ANSWERS_COLUMNS
 from .markup import MAIN, append, element_for, escaped, formula_cell, section, tag_of, value_cell
 from .row import COLUMN_WIDTHS, HEADER_COLOR, HEADER_FILL, TIME_FORMAT, AnswerRow, free_sheet_name
-from .styles import Look
+from .styles import WrittenStyle
 from .workbook import Draft
 from .worksheet import ORDER
 
-_HEADER = Look(bold=True, fill=HEADER_FILL, color=HEADER_COLOR)
-_TEXT = Look(wrap=True, top=True)
-_LINK = Look(wrap=True, top=True, underline=True, color="0563C1")
+_HEADER = WrittenStyle(bold=True, fill=HEADER_FILL, color=HEADER_COLOR)
+_TEXT = WrittenStyle(wrap=True, top=True)
+_LINK = WrittenStyle(wrap=True, top=True, underline=True, color="0563C1")
 _FURTHER_LINK_COLUMNS = range(len(ANSWERS_COLUMNS) + 1, len(ANSWERS_COLUMNS) + 5)
 _FURTHER_LINK_WIDTH = 20
 _LINE_HEIGHT = 15  # points
@@ -99,12 +99,14 @@ class AnswersSheet:
     def _cells(self, row: AnswerRow, number: int) -> list[str]:
         style, from_1904 = self._draft.styles.number_of, self._draft.from_1904
 
-        def text(column: int, text: str, look: Look = _TEXT) -> str:
+        def text(column: int, text: str, look: WrittenStyle = _TEXT) -> str:
             look = replace(look, literal=text.startswith(_BEGINS_A_FORMULA))
             return value_cell(f"{column_letters(column)}{number}", style(look), text)
 
         # Under the Text format Excel would show the formula itself once the cell is edited.
-        live = Look("General" if row.number_format == "@" else row.number_format, align="left", top=True)
+        live = WrittenStyle(
+            "General" if row.number_format == "@" else row.number_format, align="left", top=True
+        )
         return [
             text(1, row.question),
             text(2, row.answer, replace(_TEXT, bold=True)),
@@ -113,7 +115,9 @@ class AnswersSheet:
             else "",
             text(4, row.reading),
             text(5, row.sources, _LINK),
-            value_cell(f"F{number}", style(Look(TIME_FORMAT, align="left", top=True)), row.time, from_1904),
+            value_cell(
+                f"F{number}", style(WrittenStyle(TIME_FORMAT, align="left", top=True)), row.time, from_1904
+            ),
             *(text(at, link, _LINK) for at, link in zip(_FURTHER_LINK_COLUMNS, row.links[1:], strict=False)),
         ]
 

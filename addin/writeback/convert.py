@@ -3,7 +3,6 @@
 It holds what Cellcite reads: values, number formats, looks, merges and hidden lines. Formulas become values.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
@@ -11,11 +10,11 @@ from functools import cache
 from io import BytesIO
 from zipfile import ZipFile
 
-from ...core.address import LAST_COLUMN, LAST_ROW, column_letters
+from ...core.address import LAST_COLUMN, LAST_ROW, as_sheet_name, column_letters
 from ...core.errors import WriteError
 from ...core.sheet import PLAIN, Sheet, Style, Workbook
 from .markup import MAIN, RELATIONS, value_cell
-from .styles import Look
+from .styles import WrittenStyle
 from .workbook import Draft
 
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
@@ -30,7 +29,6 @@ _BLANK = {
     "xl/workbook.xml": f'<workbook xmlns="{MAIN}">'
     '<bookViews><workbookView activeTab="{active}"/></bookViews><sheets/></workbook>',
 }
-_SHEET_NAME = re.compile(r"(?!')[^\[\]:*?/\\]{1,31}(?<!')")
 # Without a format of its own, each of these would show as a bare number.
 _FORMATS: dict[type, str] = {
     date: "yyyy-mm-dd",
@@ -53,10 +51,10 @@ def as_xlsx(workbook: Workbook) -> bytes:
     def number_of(style: Style, kind: type) -> int:
         if style.number_format == "General":
             style = replace(style, number_format=_FORMATS.get(kind, "General"))
-        return draft.styles.number_of(Look(**vars(style)))
+        return draft.styles.number_of(WrittenStyle(**vars(style)))
 
     for name in workbook.sheet_names:
-        if not _SHEET_NAME.fullmatch(name):
+        if as_sheet_name(name) != name:
             raise WriteError(f"Excel allows no sheet named {name!r}. Rename it, and ask again.")
         xml = "".join(_worksheet(workbook.sheet(name), number_of))
         draft.add_sheet(name, xml.encode(), hidden=name in workbook.hidden)

@@ -11,6 +11,7 @@ from stat import S_ISREG
 from typing import IO
 
 from ...core.errors import WriteError
+from ...core.source import stamp_of
 
 _ANY_WRITE_PERMISSION = 0o222
 _ELSEWHERE = "or write to a copy with --output"
@@ -86,7 +87,7 @@ def _held(target: Path) -> Iterator[bytes]:
             raise locked
         opened = os.fstat(file.fileno())
         data = file.read()
-        if _state(target) != _state_of(opened):
+        if _state(target) != stamp_of(opened):
             raise changed_meanwhile(target)
         if sys.platform == "win32":
             file.close()  # Windows replaces no open file.
@@ -107,11 +108,7 @@ def _lock(file: IO[bytes]) -> bool:
 
 
 def _state(path: Path) -> tuple[int, ...]:
-    return _state_of(path.stat())
-
-
-def _state_of(status: os.stat_result) -> tuple[int, ...]:
-    return status.st_ino, status.st_size, status.st_mtime_ns
+    return stamp_of(path.stat())
 
 
 @contextmanager

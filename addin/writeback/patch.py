@@ -29,13 +29,6 @@ def with_answers(data: bytes, answers: Sequence[Answer], name: str = "the workbo
         return draft.parts.zipped()
 
 
-def without_highlights(data: bytes, name: str = "the workbook") -> bytes:
-    """The workbook less Cellcite's highlights. If it has none, the same bytes."""
-    with parsing(name):
-        draft = Draft(name, data)
-        return draft.parts.zipped() if clear(draft) else data
-
-
 def add_answers(draft: Draft, answers: Sequence[Answer]) -> Placed:
     rows = [row_of(answer) for answer in answers]
     if not rows:

@@ -27,7 +27,7 @@ _SIDES = ("left", "right", "top", "bottom")
 
 
 @dataclass(frozen=True)
-class Look(Style):
+class WrittenStyle(Style):
     """`literal` marks text that must not turn into a formula when somebody edits the cell."""
 
     wrap: bool = False
@@ -47,7 +47,7 @@ class StyleSheet:
             for xml in entries[len(listed) :]:
                 self._add(listed, xml)
 
-    def number_of(self, look: Look) -> int:
+    def number_of(self, look: WrittenStyle) -> int:
         fill = f'<fill><patternFill patternType="solid"><fgColor rgb="FF{look.fill}"/></patternFill></fill>'
         alignment = (
             f' horizontal="{look.align or "left"}"' * bool(look.align or look.indent)
@@ -74,7 +74,7 @@ class StyleSheet:
             f"</patternFill></fill>{_border('lrtb', border) if border else ''}</dxf>",
         )
 
-    def _font(self, look: Look) -> int:
+    def _font(self, look: WrittenStyle) -> int:
         usual = {tag_of(part): part.get("val", "") for part in section(self._root, "fonts", _ORDER)[0]}
         marks = "<b/>" * look.bold + "<i/>" * look.italic + "<u/>" * look.underline
         color = f'<color rgb="FF{look.color}"/>' * bool(look.color)

@@ -25,7 +25,7 @@ FUNCTIONS = {
     "max": "MAX",
 }
 _WITH_CRITERIA = {"sum": "SUMIFS", "mean": "AVERAGEIFS"}
-_MOST_ARGUMENTS = 254
+MOST_ARGUMENTS = 254
 _WRITTEN_WITH_PLUS = 4
 # Up to this many rows, groups are found from the field's own cells, so a new label is noticed.
 # That takes Excel time in the square of the rows; past it, the formula names today's labels.
@@ -59,7 +59,7 @@ def aggregate(op: str, select: Select, spans: list[Span], cell: Callable[[Cell],
     if all(map(is_clean, strips)):
         if not any(span.tests for span in spans):
             runs = [run for span in spans for run in span.runs()]
-            if len(runs) <= _MOST_ARGUMENTS:
+            if len(runs) <= MOST_ARGUMENTS:
                 return call(FUNCTIONS[op], *runs)
         elif all(span.criteria for span in spans) and (op == "sum" or (op == "mean" and len(spans) == 1)):
             return _added([call(_WITH_CRITERIA[op], span.cells, *span.criteria or ()) for span in spans])
@@ -91,7 +91,7 @@ def _without_marks(span: Span) -> Span:
 def _count(select: Select, spans: list[Span]) -> str:
     if not select.where:
         runs = [run for span in spans for run in _without_marks(span).runs()]
-        if len(runs) > _MOST_ARGUMENTS or not all(_holds_its_own(span.piece.strip) for span in spans):
+        if len(runs) > MOST_ARGUMENTS or not all(_holds_its_own(span.piece.strip) for span in spans):
             raise NoFormulaError
         return call("COUNTA", *runs)
     if any(span.piece.strip.borrows and not span.piece.holds_labels for span in spans):
@@ -117,7 +117,8 @@ def _keys(span: Span, strip: Strip) -> str:
 
 def _distinct(spans: list[Span]) -> str:
     span, strip = _without_marks(spans[0]), spans[0].piece.strip
-    awkward = any(has_wildcards(label) or len(label) > 255 or label.startswith("#") for label in strip.labels)
+    labels = strip.labels
+    awkward = has_wildcards("".join(labels)) or any(len(label) > 255 or label[:1] == "#" for label in labels)
     if (
         len(spans) > 1
         or span.stop - span.start == 1

@@ -37,13 +37,12 @@ from ..plan import (
 )
 from ..series import unpack
 from ..strip import strip_of
-from .aggregates import FUNCTIONS, aggregate, group_totals
+from .aggregates import FUNCTIONS, MOST_ARGUMENTS, aggregate, group_totals
 from .conditions import sign
 from .ranges import Span, spans_of, with_only_figures
 from .terms import NoFormulaError, as_value, call, from_text, literal, trimmed, typed_figures
 
 LONGEST_FORMULA = 8_192
-MOST_ARGUMENTS = 254
 
 _ARITHMETIC = {
     "add": "({0}+{1})",
@@ -149,7 +148,7 @@ class _Compiler:
             case Quote(cell, text):
                 cell = unpack(self.executor.workbook, self.executor.items(plan).cells[0])
                 stored = str(self.executor.tree(cell.sheet).sheet.value(cell.row, cell.column))
-                start, stop = compute.span_of(text, stored, cell)
+                start, stop = compute.quote_span(text, stored, cell)
                 before, length = (
                     len(part.encode("utf-16-le")) // 2 for part in (stored[:start], stored[start:stop])
                 )
@@ -341,7 +340,7 @@ class _Compiler:
 
         def label(field: Field | None, position: str) -> str:
             return call(
-                "CHOOSE", position, *(self._name(self.executor.label_of(items, i, field)) for i in kept)
+                "CHOOSE", position, *(self._name(self.executor.name_of(items, i, field)) for i in kept)
             )
 
         steps = "{" + ",".join(str(step + 1) for step in range(len(kept))) + "}"
@@ -360,7 +359,7 @@ class _Compiler:
         items = self.executor.items(plan)
         if len(items) != 1:
             raise NoFormulaError
-        name = self.executor.label_of(items, 0, field)
+        name = self.executor.name_of(items, 0, field)
         if field is None and items.names is None and isinstance(name, Cell):
             place = unpack(self.executor.workbook, items.places[0])
             beside = Field("column", name.column) if place.row == name.row else Field("row", name.row)
@@ -384,7 +383,7 @@ class _Compiler:
         if not isinstance(plan, Select):
             raise NoFormulaError
         self.fixes_rows |= bool(plan.where)
-        return self._name(self.executor.label_of(self.executor.items(plan), 0, field))
+        return self._name(self.executor.name_of(self.executor.items(plan), 0, field))
 
 
 def _is_own_label(executor: Executor, name: Cell, field: Field) -> bool:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...core.assemble import Placed, Sketch
-from ...core.model import ReplyError, json_in
+from ...core.model import ReplyError
+from ...core.prompting import json_in
 
 _DEEPEST = 24
 

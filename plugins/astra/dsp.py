@@ -7,12 +7,13 @@ from typing import Any
 from ...core.address import Area, Cell
 from ...core.assemble import Placed, header_at, span_of
 from ...core.figures import as_number
-from ...core.model import load_prompt
+from ...core.nested_tree import JOINER
+from ...core.prompting import load_prompt
 from ...core.run import Run
 from ...core.sheet import Sheet
 from ...core.strip import label_of
 from ...core.tree import Header, Path
-from ...core.views import JOINER, grid_text
+from ...core.views import grid_text
 from .draft import Draft, Revision, entries_in
 from .schema import Schema
 

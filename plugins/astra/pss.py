@@ -8,7 +8,8 @@ from functools import cache
 from typing import Any
 
 from ...core.assemble import Placed, Sketch, header_at
-from ...core.model import ReplyError, code_in, load_prompt
+from ...core.model import ReplyError
+from ...core.prompting import code_in, load_prompt
 from ...core.run import Run
 from ...core.sandbox import SECONDS, Sandbox
 from ...core.sheet import Sheet

@@ -5,8 +5,8 @@ from importlib.util import find_spec
 import numpy as np
 
 from ...core.errors import PluginError
+from ...core.nested_tree import Node
 from ...core.run import Run
-from ...core.views import Node
 from .scope import Scope
 
 Trail = tuple[Node, ...]  # the nodes from the root, which is left out, down to one of them

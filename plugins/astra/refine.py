@@ -5,8 +5,9 @@ from functools import partial
 
 from ...core.assemble import assemble
 from ...core.audit import Audit, audit
-from ...core.model import ReplyError, TooLong, count_tokens, load_prompt
+from ...core.model import ReplyError, TooLong, count_tokens
 from ...core.model_trees import model_tree, with_layout
+from ...core.prompting import load_prompt
 from ...core.run import Run
 from ...core.sheet import Sheet
 from ...core.tree import Tree

@@ -5,11 +5,13 @@ from typing import Any
 
 from ...core.address import Cell, column_letters
 from ...core.assemble import Sketch, area_in, header_at
-from ...core.model import ReplyError, count_tokens, json_in, load_prompt
+from ...core.model import ReplyError, count_tokens
+from ...core.nested_tree import JOINER
+from ...core.prompting import json_in, load_prompt
 from ...core.run import Run
 from ...core.sheet import Sheet
 from ...core.tree import Header, Path
-from ...core.views import JOINER, grid_text, literal, sampled_rows
+from ...core.views import grid_text, literal, sampled_rows
 
 SAMPLE_TOKENS = 2_500
 CELL_CHARACTERS = 60  # enough to tell a cell's role

@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from ...core.address import Area, column_letters
-from ...core.cited import question_text, sheets_about
+from ...core.nested_tree import Node, column_key, is_long, nested, table_node
 from ...core.question import Question
 from ...core.run import Run
-from ...core.scrutiny import terms_of
+from ...core.shown_sheets import question_text, sheets_about
 from ...core.strip import strip_of
+from ...core.terms import terms_of
 from ...core.tree import Table, Tree
-from ...core.views import Node, column_key, is_long, literal, nested, table_node
+from ...core.views import literal
 
 NO_TABLE = "No table was found to ask."
 _ROWS_MATCHED, _ROWS_LEADING = 12, 3  # of a long table

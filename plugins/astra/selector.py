@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from string import ascii_uppercase
 
-from ...core.cited import question_text
-from ...core.model import ReplyError, count_tokens, json_in, load_prompt
+from ...core.model import ReplyError, count_tokens
+from ...core.plan_text import format_plan
+from ...core.prompting import json_in, load_prompt
 from ...core.question import Candidate, Question
 from ...core.run import Run
 from ...core.series import NOWHERE, unpack
-from ...core.syntax import format_plan
+from ...core.shown_sheets import question_text
 from ...core.views import grid_text, literal, sampled_rows
 
 _GRID_TOKENS = 4_000  # past this, a sheet is shown by its ends and the cited rows

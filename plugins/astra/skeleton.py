@@ -7,12 +7,13 @@ from typing import Any
 
 from ...core.address import Cell, column_letters
 from ...core.figures import as_date, as_number, is_missing
-from ...core.scrutiny import terms_of
+from ...core.nested_tree import Node, address_from, column_key, is_long
 from ...core.sheet import Sheet
 from ...core.strip import strip_of
+from ...core.terms import terms_of
 from ...core.tree import Table
 from ...core.values import Value
-from ...core.views import Node, address_from, column_key, is_long, literal
+from ...core.views import literal
 from .scope import Scope, column_area, columns_of
 
 _ALIKE_SHOWN = 30  # siblings; past them, only those that share a word with the question

@@ -6,7 +6,8 @@ A placeholder is in angle brackets, because Q1 and FY2023 are labels as well as 
 import re
 
 from ...core.assemble import Placed, area_in, header_at
-from ...core.model import ReplyError, load_prompt
+from ...core.model import ReplyError
+from ...core.prompting import load_prompt
 from ...core.run import Run
 from ...core.sheet import Sheet
 from ...core.tree import Header, Path

@@ -1,8 +1,8 @@
 """DuTR's symbolic mode (section 3.3.2): a model's program finds cells in the tree and ends in a plan."""
 
 from ...core.cited import checked_plan, verdict_on
-from ...core.model import code_in, load_prompt
 from ...core.plan import Plan
+from ...core.prompting import code_in, load_prompt
 from ...core.question import Question, Verdict
 from ...core.run import Run
 from ...core.sandbox import Sandbox

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.run import Run
-from ...core.scrutiny import terms_of
+from ...core.terms import terms_of
 
 SLOTS = 2_048
 _FIGURE_WEIGHT = 2.0  # a year or an id has no runs of letters, and tells more than a word

@@ -7,10 +7,12 @@ text keeps its addresses and no value can change on the way.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core.cited import plan_in, question_text, reply_form, sheets_about, verdict_on
-from ...core.model import ReplyError, json_in, load_prompt
+from ...core.cited import plan_in, reply_form, verdict_on
+from ...core.model import ReplyError
+from ...core.prompting import json_in, load_prompt
 from ...core.question import Question, Verdict
 from ...core.run import Run
+from ...core.shown_sheets import question_text, sheets_about
 from ...core.tree import Table
 from .pathways import column_first, fitting, heading, row_first
 

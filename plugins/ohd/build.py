@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from ...core.address import Area
 from ...core.assemble import Placed, assemble, header_at
-from ...core.model import ReplyError, json_in, load_prompt
+from ...core.model import ReplyError
 from ...core.model_trees import model_tree
+from ...core.prompting import json_in, load_prompt
 from ...core.run import Run
 from ...core.sheet import Sheet
 from ...core.tree import Tree

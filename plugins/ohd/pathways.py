@@ -7,9 +7,10 @@ comes with the column headers over it, which is the paper's inverse retrieval.
 from collections.abc import Iterator
 
 from ...core.model import count_tokens
+from ...core.nested_tree import address_from, caption_of
 from ...core.run import Run
 from ...core.tree import Header, Path, Table
-from ...core.views import address_from, caption_of, literal
+from ...core.views import literal
 
 
 def fitting(lines: Iterator[str], run: Run) -> str:

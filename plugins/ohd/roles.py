@@ -6,7 +6,8 @@ from typing import Any
 
 from ...core.address import Area, Cell
 from ...core.assemble import area_in, span_of
-from ...core.model import ReplyError, json_in, load_prompt
+from ...core.model import ReplyError
+from ...core.prompting import json_in, load_prompt
 from ...core.run import Run
 from ...core.sheet import Sheet
 from ...core.views import grid_lines

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from ...core.model import ReplyError, count_tokens, json_in, load_prompt
+from ...core.model import ReplyError, count_tokens
+from ...core.nested_tree import nested, tree_lines
 from ...core.own import is_answers_sheet
+from ...core.prompting import json_in, load_prompt
 from ...core.question import Question, Verdict
 from ...core.run import Run
-from ...core.views import grid_lines, literal, nested, tree_lines
+from ...core.views import grid_lines, literal
 
 
 def direct(question: Question, run: Run) -> Verdict:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, zip_longest
 
-from ...core.scrutiny import terms_of
 from ...core.sheet import Sheet
+from ...core.terms import terms_of
 from ...core.values import Value, folded
 
 WHOLE_VALUE_BONUS = 2.0

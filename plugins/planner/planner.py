@@ -1,8 +1,9 @@
 """One call: the model sees cells with their addresses and writes a plan, which is run and checked here."""
 
 from ...core.errors import LimitError, PlanError
-from ...core.model import ReplyError, count_tokens, load_prompt
+from ...core.model import ReplyError, count_tokens
 from ...core.plan import Aggregate, Plan, Rank, Select, walk
+from ...core.prompting import load_prompt
 from ...core.question import Candidate, Question, Verdict
 from ...core.run import Run
 from ...core.scrutiny import Scrutiny, require_known_constants, scrutinise

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ...core.model import ReplyError
+from ...core.wording import shortened
 
 REMARK_CHARACTERS = 240
 MOST_PLANS = 3
@@ -52,4 +53,4 @@ def remark(text: str, asked: str) -> str:
     figures = (figure for figure in _FIGURE.findall(text) if figure not in asked)
     if _LINK.search(text) or not all(map(_HARMLESS_FIGURE.fullmatch, figures)):
         return ""
-    return text if len(text) <= REMARK_CHARACTERS else text[:REMARK_CHARACTERS] + "…"
+    return shortened(text, REMARK_CHARACTERS)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from ...core.cited import sheets_about
 from ...core.model import count_tokens
 from ...core.own import is_answers_sheet
 from ...core.question import Question
-from ...core.scrutiny import terms_of
 from ...core.sheet import Sheet
+from ...core.shown_sheets import sheets_about
+from ...core.terms import terms_of
 from ...core.views import literal
 from .excerpt import MOST_LABELLED_ROWS, excerpt
 from .lines import LEGEND, hint_lines, row_line

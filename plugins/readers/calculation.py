@@ -9,9 +9,11 @@ from ...core.errors import InputError
 from ...core.marks import Marked, label
 from ...core.stored_numbers import day_or_moment, stored
 from ...core.values import ErrorValue, Value
+from ...core.wording import shortened
 
 _ERRORS = {"Div": "#DIV/0!", "Na": "#N/A", "Name": "#NAME?", "Null": "#NULL!", "Num": "#NUM!"}
 _ERRORS |= {"Ref": "#REF!", "Value": "#VALUE!", "Spill": "#SPILL!"}
+_CAUSE_CHARACTERS = 120
 
 
 class Calculation:
@@ -29,9 +31,10 @@ class Calculation:
             self._book.set_temporal_egress("serial")
             self._book.evaluate_all()
         except Exception as error:
+            cause = shortened(" ".join(str(error).split()), _CAUSE_CHARACTERS)
             raise InputError(
-                f"{name} has formulas that were saved without their values and could not be calculated. "
-                "Open it in Excel and save it."
+                f"{name} has formulas that were saved without their values and could not be calculated "
+                f"({cause}). Open it in Excel and save it."
             ) from error
 
     def value(self, sheet: str, row: int, column: int, number_format: str) -> Value | Marked:

@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 from ...core import limits
-from ...core.address import LAST_COLUMN, LAST_ROW
+from ...core.address import LAST_COLUMN, LAST_ROW, as_sheet_name
 from ...core.dates import disputed_year
 from ...core.display import shown
 from ...core.errors import InputError
@@ -31,7 +31,6 @@ from ...core.values import ErrorValue, Value
 _SEPARATORS = {"\t": ".", ";": ".,", "|": ".", ",": ""}
 _LINES_SAMPLED = 200
 _LINES_A_ROW = 4  # quoted line breaks make more lines than rows
-_SHEET_NAME_CHARACTERS = 31
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
@@ -49,7 +48,7 @@ _TEXTS_REMEMBERED = 200_000
 def read(path: Path) -> Workbook:
     data = contents(path, "csv")
     with parsing(path.name):
-        name = re.sub(r"[\[\]:*?/\\]", "_", path.stem)[:_SHEET_NAME_CHARACTERS].strip("'") or "Sheet1"
+        name = as_sheet_name(path.stem)
         sheet = _sheet(name, _Records(path.name, _decoded(path.name, data)))
     return workbook_of(path.name, [name], lambda _: sheet)
 

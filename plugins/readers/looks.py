@@ -36,3 +36,8 @@ class Columns:
             "column_levels": self._levels,
             "column_widths": self._widths,
         }
+
+
+def unless_black(color: str) -> str:
+    """Black text counts as text of no colour."""
+    return "" if color == "000000" else color

@@ -6,6 +6,7 @@ from functools import cache
 
 from ...core.ooxml.package import Element
 from ...core.sheet import Style
+from .looks import unless_black
 
 _ALIGNMENTS = {"start": "left", "left": "left", "center": "center", "end": "right", "right": "right"}
 _SIDES = {"t": "border-top", "l": "border-left", "b": "border-bottom", "r": "border-right"}
@@ -81,7 +82,7 @@ class Styles:
             indent=round(_points(given.get("margin-left", "")) / _POINTS_AN_INDENT + 0.25),
             align=_ALIGNMENTS.get(given.get("text-align", ""), ""),
             fill=_rgb(given.get("background-color", "")),
-            color="" if color == "000000" else color,
+            color=unless_black(color),
             borders="".join(
                 s for s, key in _SIDES.items() if given.get(key, given.get("border", "none")) != "none"
             ),

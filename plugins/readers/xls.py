@@ -16,7 +16,7 @@ from ...core.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
 from ...core.source import contents, damaged, parsing, password_protected, workbook_of
 from ...core.stored_numbers import BUILT_IN_FORMATS, ERRORS, stored
 from ...core.values import ErrorValue, Value
-from .looks import ALIGNMENTS, BOLD_WEIGHT
+from .looks import ALIGNMENTS, BOLD_WEIGHT, unless_black
 
 _SUPERSCRIPT = 1
 _UNITS_A_CHARACTER = 256
@@ -131,7 +131,7 @@ class _Reader:
             indent=style.alignment.indent_level,
             align=ALIGNMENTS.get(style.alignment.hor_align, ""),
             fill=self._color(style.background.pattern_colour_index) if style.background.fill_pattern else "",
-            color="" if color == "000000" else color,
+            color=unless_black(color),
             borders="".join(side for side, line in zip("tlbr", lines, strict=True) if line),
         )
 

@@ -18,7 +18,7 @@ from ...core.sheet import PLAIN, Sheet, Style, Workbook
 from ...core.source import contents, parsing, workbook_of
 from ...core.stored_numbers import BUILT_IN_FORMATS, ERRORS, stored
 from ...core.values import ErrorValue, Value
-from .looks import ALIGNMENTS, BOLD_WEIGHT, STYLED_COLUMNS, Columns
+from .looks import ALIGNMENTS, BOLD_WEIGHT, STYLED_COLUMNS, Columns, unless_black
 
 _ROW, _BLANK, _SHORT_NUMBER, _SHARED_TEXT, _RICH_TEXT = 0, 1, 2, 7, 62
 # Each is a constant and a formula.
@@ -158,7 +158,7 @@ class _Reader:
                 indent=indent,
                 align=ALIGNMENTS.get(flags & 7, ""),
                 fill=fill[8:11].hex().upper() if fill[0] == 1 else "",
-                color="" if color == "000000" else color,
+                color=unless_black(color),
                 borders="".join(side for side, at in _BORDER_OFFSETS.items() if border[at]),
             )
         return styles

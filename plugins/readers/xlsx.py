@@ -31,6 +31,7 @@ _MERGE = re.compile(rb"""<mergeCell\s[^<>]*?ref\s*=\s*["']([^"'<>]*)""")
 _CALCULATION_ID_OF_WRITERS = "124519"
 _ON = (b"1", b"true")
 _ROW_STYLES_REMEMBERED = 64
+_CHARACTERS_QUOTED = 40
 
 
 def read(path: Path) -> Workbook:
@@ -87,7 +88,8 @@ class _Reader:
     def _sheet(self, name: str) -> Sheet:
         xml, grid = SheetXml(self._package, self._parts[name]), Grid(name)
         has_marks = self._values.fill(grid, xml.blocks())
-        merges = _merges(name, xml.tail)
+        unread: list[str] = []
+        merges = _merges(name, xml.tail, unread)
         # The rows of a list mostly have the same styles, and then share one sequence of them.
         row_styles = lru_cache(_ROW_STYLES_REMEMBERED)(lambda cells: _row_styles(cells, self._styles))
         styles = LazyRows(xml.block_of, lambda row: row_styles(tuple(_CELL_STYLE.findall(xml.row(row)))))
@@ -111,7 +113,8 @@ class _Reader:
             formulas=formulas.by_row(),
             hidden_rows=frozenset(row for row, given in flags.items() if given.get(b"hidden") in _ON),
             row_levels={row: level for row, given in flags.items() if (level := _level(given))},
-            named_areas=[*self._tables(name, xml.tail), *self._defined_names.get(name, ())],
+            named_areas=[*self._tables(name, xml.tail, unread), *self._defined_names.get(name, ())],
+            unread=unread,
             **_columns(xml.head).fields(),
         )
 
@@ -128,18 +131,21 @@ class _Reader:
                 style = looks[column - 1] if column <= len(looks) else PLAIN
                 grid.put(row, column, self._calculation.value(sheet, row, column, style.number_format))
 
-    def _tables(self, sheet: str, tail: bytes) -> Iterator[NamedArea]:
+    def _tables(self, sheet: str, tail: bytes, unread: list[str]) -> Iterator[NamedArea]:
         for link in self._package.links(self._parts[sheet]).values() if b"tablePart" in tail else ():
             table = self._package.optional_tree(link.part) if link.kind == "table" else None
             if table is not None:
-                with suppress(InputError):
+                name = table.get("displayName") or table.get("name", "")
+                try:
                     yield NamedArea(
-                        table.get("displayName") or table.get("name", ""),
+                        name,
                         Area.parse(table.get("ref", ""), sheet),
                         is_table=True,
                         header_rows=int(table.get("headerRowCount") != "0"),
                         total_rows=int(table.get("totalsRowCount", "0") != "0"),
                     )
+                except InputError:
+                    unread.append(f"the table {name[:_CHARACTERS_QUOTED]!r}")
 
     @cached_property
     def _defined_names(self) -> dict[str, list[NamedArea]]:
@@ -167,12 +173,14 @@ def _row_styles(cells: Iterable[tuple[bytes, bytes]], styles: Styles) -> list[St
     return looks
 
 
-def _merges(sheet: str, tail: bytes) -> list[Area]:
+def _merges(sheet: str, tail: bytes, unread: list[str]) -> list[Area]:
     limits.enforce(tail.count(b"<mergeCell "), limits.SHEET_MERGES, f"merged areas on the sheet {sheet!r}")
     merges = []
     for reference in dict.fromkeys(_MERGE.findall(tail)):
-        with suppress(InputError):
+        try:
             merges.append(Area.parse(reference.decode(), sheet))
+        except InputError:
+            unread.append(f"the merge {reference.decode()[:_CHARACTERS_QUOTED]!r}")
     return merges
 
 

@@ -9,7 +9,7 @@ from lxml import etree
 from ...core.ooxml.package import Element, Package, is_on
 from ...core.sheet import PLAIN, Style
 from ...core.stored_numbers import BUILT_IN_FORMATS, Kind, kind_of
-from .looks import ALIGNMENTS
+from .looks import ALIGNMENTS, unless_black
 
 _SIDES = {"t": ("top",), "l": ("left", "start"), "b": ("bottom",), "r": ("right", "end")}
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
@@ -68,7 +68,7 @@ class Styles:
             indent=_count(alignment.get("indent")),
             align=alignment.get("horizontal") if alignment.get("horizontal") in ALIGNMENTS.values() else "",
             fill=self._color(_children(pattern).get("fgColor")) if is_filled else "",
-            color="" if color == "000000" else color,
+            color=unless_black(color),
             borders="".join(
                 side
                 for side, tags in _SIDES.items()

@@ -7,7 +7,8 @@ from plans import ATOMS, FIELDS, SHAPES, SINGLE, run
 
 from cellcite.core.address import LAST_COLUMN, LAST_ROW, Area, Cell, as_areas
 from cellcite.core.errors import CellciteError, LimitError, PlanError
-from cellcite.core.syntax import format_plan, parse_plan
+from cellcite.core.plan_text import format_plan
+from cellcite.core.syntax import parse_plan
 
 plans = st.recursive(
     st.sampled_from(ATOMS),

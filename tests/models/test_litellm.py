@@ -9,7 +9,7 @@ from loopback import Cut, Failure, Hang, Loopback
 from scripted import COSTS
 
 import cellcite
-from cellcite.core import run
+from cellcite.core import sending
 from cellcite.core.errors import ModelError
 from cellcite.plugins.auto import cascade
 
@@ -33,7 +33,7 @@ FAILURES = {
 @pytest.fixture
 def path(tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    monkeypatch.setattr(run, "FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr(sending, "FIRST_PAUSE_SECONDS", 0.001)
     return write_book(tmp_path / "costs.xlsx", Costs=COSTS)
 
 

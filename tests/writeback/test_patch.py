@@ -16,7 +16,8 @@ from written import SALES, answers_in, edited, highlights_in, parts_of, repack, 
 
 import cellcite
 from cellcite.addin.writeback import parts as zip_parts
-from cellcite.addin.writeback.patch import with_answers, without_highlights
+from cellcite.addin.writeback.file import clear_file
+from cellcite.addin.writeback.patch import with_answers
 from cellcite.addin.writeback.row import CELL_CHARACTERS, RANGES_HIGHLIGHTED, row_of
 from cellcite.core.errors import CellciteError, WriteError
 
@@ -98,7 +99,8 @@ def test_clear_gives_the_sheet_back_and_keeps_the_users_rules_and_the_answers(ri
     assert cellcite.open(rich).clear() == ["Sales"]
     assert parts_of(rich)[SHEET] == before
     assert len(answers_in(rich)) == 1
-    assert without_highlights(data := rich.read_bytes()) is data
+    cleared = rich.read_bytes()
+    assert (clear_file(rich)[0], rich.read_bytes()) == ([], cleared)
 
 
 def test_a_new_write_replaces_the_highlights_on_every_sheet_and_adds_no_styles(tmp_path):
@@ -257,7 +259,8 @@ def test_the_end_of_the_cells_is_found_wherever_a_chunk_ends(tmp_path, monkeypat
     monkeypatch.setattr(zip_parts, "_CHUNK_BYTES", size)
     before = parts_of(path := sales(tmp_path))[SHEET]
     assert highlights_in(patched(path, answer())) == [{"B2"}]
-    assert parts_of(BytesIO(without_highlights(path.read_bytes())))[SHEET] == before
+    clear_file(path)
+    assert parts_of(path)[SHEET] == before
 
 
 def test_a_protected_sheet_is_cited_but_not_painted(tmp_path):
