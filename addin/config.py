@@ -1,4 +1,4 @@
-"""Where settings come from: flags, then CELLCITE_* variables, then the settings file. See docs/models.md."""
+"""Settings come from flags, then CELLCITE_* variables, then the settings file. See docs/settings.md."""
 
 import math
 import os

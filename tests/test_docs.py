@@ -1,18 +1,22 @@
 """The docs cannot fall behind the hooks or the public API."""
 
+import ast
+import dataclasses
 import inspect
 import re
+import shlex
 import subprocess
 import sys
 
 import pytest
-from pages import ROOT, hook_example, page
+from pages import ROOT, blocks_in, hook_example, page
 
 import cellcite
 from cellcite.addin.evaluation.tables import COLUMNS
 from cellcite.core import hookspecs
 
 HOOKS = [name for name, function in vars(hookspecs).items() if hasattr(function, "cellcite_spec")]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MODULES = [cellcite, cellcite.plan, cellcite.testing]
 
 
@@ -56,7 +60,7 @@ def test_the_architecture_guide_names_real_files():
     assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "docs").glob("*.md")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_between_pages_lead_somewhere(path):
     for target, anchor in re.findall(
         r"\]\((?!\w+:)([\w./-]*)(?:#([\w-]+))?\)", path.read_text(encoding="utf-8")
@@ -69,5 +73,33 @@ def test_links_between_pages_lead_somewhere(path):
 
 
 def test_no_page_sends_its_reader_to_a_module_that_is_not_public():
-    texts = [path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))]
+    texts = [path.read_text(encoding="utf-8") for path in PAGES]
     assert re.findall(r"cellcite\.(?:core|addin|plugins)\.[\w.]+", "\n".join(texts)) == []
+
+
+def test_the_three_lists_of_public_names_agree():
+    module = ast.parse((ROOT / "__init__.py").read_text(encoding="utf-8"))
+    imports = next(node for node in module.body if isinstance(node, ast.If)).body
+    typed = {(node.module, each.asname or each.name) for node in imports for each in node.names}
+    loaded = {(home, name) for home, names in cellcite._HOMES.items() for name in names.split()}
+    assert typed == loaded | {(None, "plan"), ("addin.book", "open")}
+    assert sorted(name for _, name in typed) == sorted(cellcite.__all__)
+
+
+def test_every_setting_is_documented():
+    names = [each.name for each in dataclasses.fields(cellcite.Settings)]
+    assert [name for name in names if not re.search(rf"`\[?{name}[`.]", page("settings"))] == []
+
+
+def printed_by(*arguments):
+    options = {"cwd": ROOT, "check": True, "capture_output": True, "encoding": "utf-8"}
+    return subprocess.run([sys.executable, *arguments], **options).stdout
+
+
+def test_the_readmes_first_command_and_its_program_give_the_answer_that_it_shows():
+    blocks = blocks_in((ROOT / "README.md").read_text(encoding="utf-8"))
+    program = next(block.code for block in blocks if block.language == "python")
+    printed = printed_by("-c", program)
+    assert program.endswith(f"\n# {printed}")
+    command = shlex.split(blocks[0].code.partition("&& ")[2].splitlines()[0])
+    assert printed.startswith(printed_by("-m", *command).splitlines()[0] + " [")

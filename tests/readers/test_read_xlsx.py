@@ -9,6 +9,7 @@ import xlsxwriter
 from books import write_book
 from packages import LINKS, MAIN, first_sheet, opened, parts_of, xlsx, zipped
 
+import cellcite
 from cellcite.core.address import Area
 from cellcite.core.errors import LimitError
 from cellcite.core.marks import Marked, label, raised
@@ -199,3 +200,10 @@ def test_an_ordinary_workbook_loads_no_heavy_library(path):
     code += "read(pathlib.Path(sys.argv[1])).sheet('Data'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True, check=True)
     assert not {"openpyxl", "formualizer", "xlrd"} & set(loaded.stdout.split())
+
+
+def test_a_merge_with_a_damaged_address_is_named_in_the_trace(tmp_path):
+    merges = '<mergeCells><mergeCell ref="C1:"/><mergeCell ref="C2:D2"/></mergeCells>'
+    book = cellcite.open(xlsx(tmp_path / "a.xlsx", ROWS, merges, "<si><t>Day</t></si>"), trace=True)
+    assert "Passed over the merge 'C1:' on sheet Data: its address is not valid" in book.run('"A2"').trace
+    assert [merge.a1 for merge in book.workbook.sheet("Data").merges] == ["C2:D2"]
