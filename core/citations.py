@@ -26,7 +26,7 @@ def cited_keys(plan: Plan, executor: Executor) -> Ints:
 
 
 def _ascending(keys: Ints) -> Ints:
-    keys = np.sort(keys)
+    keys = np.sort(keys, kind="stable")  # which is quick on keys that are mostly in order
     return np.compress(np.diff(keys, prepend=NOWHERE) != 0, keys)
 
 

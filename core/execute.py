@@ -42,6 +42,8 @@ from .strip import Contents, Mask, label_of, moment_number
 from .tree import Tree
 from .values import ErrorValue, Value
 
+_ALL = slice(None)  # Unlike a mask, it copies nothing.
+
 
 class Executor:
     """Evaluates plans over one workbook, and keeps what it has worked out for the plans that follow."""
@@ -177,9 +179,10 @@ class Executor:
         for piece in pieces:
             strip, met = piece.strip, self.met(piece, select)
             number = self.workbook.sheet_names.index(strip.area.sheet)
-            cells = pack(number, strip.rows[met], strip.columns[met])
-            places = pack(number, *piece.places)[met] if strip.borrows else cells
-            parts.append(Series.held(strip, cells, places, met))
+            chosen = _ALL if met.all() else met
+            cells = pack(number, strip.rows[chosen], strip.columns[chosen])
+            places = pack(number, *piece.places)[chosen] if strip.borrows else cells
+            parts.append(Series.held(strip, cells, places, chosen))
         return Series.joined(parts)
 
     def _count_records(self, select: Select) -> Series:
@@ -264,7 +267,7 @@ class Executor:
             sheet, own = self.tree(name).sheet, list(run)
             values = np.fromiter((sheet.value(row, column) for _, row, column in own), object, len(own))
             keys = pack_cells(self.workbook, own)
-            parts.append(Series.held(Contents(sheet, values), keys, keys, np.ones(len(own), np.bool_)))
+            parts.append(Series.held(Contents(sheet, values), keys, keys, _ALL))
         return Series.joined(parts)
 
     def _quote(self, cell: Cell, text: str) -> Series:

@@ -23,6 +23,7 @@ Costs = list[Cost]
 
 
 def features(bench: Bench) -> Iterator[Line]:
+    _warm_up(bench)
     with serving() as server:
         for shape in bench.options.shapes:
             given = bench.inputs.get(shape)
@@ -40,12 +41,18 @@ def features(bench: Bench) -> Iterator[Line]:
 
 def growth(bench: Bench) -> Iterator[Line]:
     """Processor time at the usual size over that at a quarter of it, which shows anything quadratic."""
+    _warm_up(bench)
     for shape in bench.options.shapes:
         size = SHAPES[shape][1] * (4 if bench.options.huge else 1)
         small, large = (_python(bench, bench.inputs.get(shape, each)) for each in (size // 4, size))
         ratios = [b.cpu / max(a.cpu, TOO_SHORT_TO_COMPARE) for a, b in zip(small, large, strict=True)]
         cells = [f"{ratio:.1f} ×" if ratio > 1 else "" for ratio in ratios]
         yield Line([f"{shape}, to {size:,}", *cells, f"≤ {MOST_GROWTH} ×"], max(ratios) <= MOST_GROWTH)
+
+
+def _warm_up(bench: Bench) -> None:
+    """Or the first shape would be charged with every import."""
+    _python(bench, bench.inputs.get("long", 100))
 
 
 def _command_line(bench: Bench, given: Input) -> Costs:
@@ -67,8 +74,6 @@ def _command_line(bench: Bench, given: Input) -> Costs:
 
 def _python(bench: Bench, given: Input) -> Costs:
     """`ask` includes opening the file. The others use the same book, as a script would."""
-    import pandas  # noqa: F401 - or the first `tidy` would be charged with its import
-
     books = []
 
     def ask() -> None:

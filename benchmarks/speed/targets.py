@@ -18,7 +18,7 @@ from cellcite.core.address import LAST_ROW
 COLUMNS = ("work", "Cellcite", "peer", "figure", "target", "")
 LEDGER_ROWS = 50_000
 TABLES_SAMPLED = 200
-BATCH_FILES = 120
+BATCH_FILES = 100
 
 
 def ratio_line(bench: Bench, work: str, ours: Cost, peer: str, theirs: Cost, most: float) -> Line:
