@@ -1,5 +1,6 @@
 """A workbook file, open for questions: what `cellcite.open` returns."""
 
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -7,7 +8,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from ..core.answer import Answer
-from ..core.errors import CellciteError, InputError
+from ..core.errors import CellciteError, InputError, WriteError
 from ..core.pipeline import Pipeline
 from ..core.plan import Plan
 from ..core.registry import Registry
@@ -65,22 +66,37 @@ class Book(Pipeline):
         run: Run | None = None,
     ) -> Answer:
         """Answer from one sheet or the whole workbook. A notebook shows the answer on its grid."""
-        answer = super().ask(question, sheet, previous=previous, run=run)
-        return BookAnswer.of(answer, partial(self.tree, run=run))
+        run = run or self.start()
+        return self._given(super().ask(question, sheet, previous=previous, run=run), run)
 
     def run(self, plan: Plan | str, question: str = "", *, run: Run | None = None) -> Answer:
         """Answer with a plan or its written form, such as that of a reading that the user chose."""
-        return BookAnswer.of(super().run(plan, question, run=run), partial(self.tree, run=run))
+        run = run or self.start()
+        return self._given(super().run(plan, question, run=run), run)
+
+    def _given(self, answer: Answer, run: Run) -> Answer:
+        return BookAnswer.of(answer, partial(self.tree, run=run), self.workbook)
+
+    def _require_current(self, answer: Answer) -> None:
+        """An answer from another state of the file would stand beside a formula that gives something else."""
+        if answer.status != "answered" or not answer.plan or BookAnswer.is_from(answer, self.workbook):
+            return
+        now = self.run(answer.plan, run=self.start(replace(self.settings, model=None, builder="layout")))
+        if (now.values, now.cells, now.reading) != (answer.values, answer.cells, answer.reading):
+            raise WriteError(
+                f"Nothing was written: {self.path.name} does not give that answer now. Ask again."
+            )
 
     def trees(self, sheet: str | None = None) -> list[Tree]:
         """The tree of one sheet, or of each in the workbook's order."""
-        run = self.start()
+        run = self.start().without_question()
         return [self.tree(name, run) for name in (self.workbook.sheet_names if sheet is None else [sheet])]
 
     def write(self, answer: Answer, output: str | PathLike[str] | None = None) -> "Written":
         """Add a row to the Answers sheet and highlight its sources, in the file or in the copy `output`."""
         from .writeback.file import write_copy, write_in_place
 
+        self._require_current(answer)
         copy = copy_to_make(self.path, None if output is None else Path(output))
         with self._writing:
             if copy:

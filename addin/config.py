@@ -83,7 +83,19 @@ def load_profiles(settings: Settings) -> list[Profile]:
     current = _profile(named[0].name if named else settings.model, vars(settings))
     if named and named[0].leaves_machine:
         current = replace(current, leaves_machine=True)
-    return [current, *(each for each in profiles if each.name != current.name)]
+    offered = [current, *(each for each in profiles if each.name != current.name)]
+    return [
+        replace(each, leaves_machine=True) if _selector_leaves(each.apply(settings)) else each
+        for each in offered
+    ]
+
+
+def _selector_leaves(settings: Settings) -> bool:
+    """The selector's model uses the server of the settings' model only if it has the same provider."""
+    if not (settings.model and settings.selector_model):
+        return False
+    shares_server = provider_of(settings.selector_model) == provider_of(settings.model)
+    return leaves_machine(settings.selector_model, settings.api_base if shares_server else None)
 
 
 def leaves_machine(model: str, api_base: str | None) -> bool:

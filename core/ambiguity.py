@@ -1,46 +1,95 @@
 """Cells that a plan cannot use without a guess."""
 
+import re
+from collections.abc import Iterator
+from datetime import date
+
 import numpy as np
 
-from .conditions import typed
-from .display import unit_of
+from .address import Cell
+from .conditions import DOTTED, typed_for
+from .currencies import CODES, SIGNS
 from .errors import PlanError
 from .execute import Executor
-from .figures import doubt_about, read_figure
+from .figures import doubt_about
+from .mixing import refuse_mixed_units
 from .pieces import Piece
-from .plan import Aggregate, Condition, Field, Group, Plan, Rank, Select, conditions_of, walk
+from .plan import (
+    Aggregate,
+    Arithmetic,
+    Condition,
+    Field,
+    Group,
+    Keep,
+    Plan,
+    Rank,
+    Select,
+    Size,
+    children,
+    conditions_of,
+    walk,
+)
 from .strip import Mask, Strip
 
-_CURRENCY_SIGNS = frozenset("$€£¥₹₩₽₺")
-# Number formats are parsed a row at a time, so a long column's are sampled.
-_FORMATS_SAMPLED = 120
+# Such as "2.5k", "approx. $300", "10-20" and "12 boxes (est)", but no ordinal and no sentence.
+_LIKE_A_FIGURE = re.compile(
+    rf"""(?:(?:[-+−(~≈<>≤≥=\s{SIGNS}]|{CODES}|[a-z]{{1,2}}\$|approx\.?|about|ca?\.|est\.?|over|under)){{0,6}}
+    \.?\d++(?!st|nd|rd|th\b).{{0,24}}""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BIRTH = re.compile(r"birth|\bborn\b|\bd\.?o\.?b\b|geb(?:urt|oren)|naissance|nacimiento|nascita|出生", re.I)
 
 
 def refuse_guesses(plan: Plan, executor: Executor) -> None:
-    """Raise `PlanError` on a figure or date that reads two ways, or on figures in several currencies."""
+    """Raise `PlanError` on a figure or date that reads two ways or not at all, or on a mix of units."""
     for each in walk(plan):
         match each:
             case Select():
-                ordered = [test for test in conditions_of(each) if _needs_order(test, executor)]
                 for piece in executor.pieces(each):
+                    met = executor.met(piece, each)
                     if each is not plan:  # A lookup alone gives the text as it stands, with a note.
-                        _refuse_two_ways(piece.strip, executor.met(piece, each))
-                    for test in ordered:
-                        _refuse_two_ways(piece.beside(test.field), piece.kept)
+                        _refuse_two_ways(piece.strip, met)
+                    _refuse_unborn(piece, piece.strip, met)
+                    for condition in conditions_of(each):
+                        _refuse_untestable(piece, each, condition, executor)
             case Group(_, of, Field(part=str()) as by):
                 for piece in executor.pieces(of):
                     _refuse_two_ways(piece.beside(by), piece.kept)
-        match each:
-            case Aggregate("count" | "distinct") | Group("count" | "distinct"):
-                pass
-            case Aggregate(of=Select() as of) | Group(of=of) | Rank(Select() as of):
-                _refuse_currencies([(piece, executor.met(piece, of)) for piece in executor.pieces(of)])
+                    _refuse_unborn(piece, piece.beside(by), piece.kept)
+        for select in _read_as_figures(each):
+            for piece in executor.pieces(select):
+                _refuse_unread(piece.strip, executor.met(piece, select))
+    refuse_mixed_units(plan, executor)
 
 
-def _needs_order(condition: Condition, executor: Executor) -> bool:
-    """Whether a condition reads its field as figures or dates."""
-    is_relation = not condition.test.isalpha()
-    return is_relation and not any(isinstance(typed(each), str) for each in executor.operands(condition))
+def _read_as_figures(plan: Plan) -> Iterator[Select]:
+    """The selections of which a step uses the figures and leaves out the rest."""
+    counts = isinstance(plan, Aggregate | Group) and plan.op in ("count", "distinct")
+    if isinstance(plan, Aggregate | Group | Rank | Arithmetic | Keep | Size) and not counts:
+        yield from (child for child in children(plan) if isinstance(child, Select))
+
+
+def _refuse_untestable(piece: Piece, select: Select, condition: Condition, executor: Executor) -> None:
+    if condition.test.isalpha():
+        return
+    strip = piece.beside(condition.field)
+    operands = [typed_for(strip, condition.test, each) for each in executor.operands(condition)]
+    if any(isinstance(each, str) for each in operands):
+        return
+    _refuse_two_ways(strip, piece.kept)
+    others = tuple(each for each in select.where if isinstance(each, Condition) and each is not condition)
+    at_stake = executor.met(piece, Select(select.areas, others))
+    _refuse_unborn(piece, strip, at_stake)
+    if condition.test in ("=", "!="):
+        _refuse_twins(strip, [each for each in executor.operands(condition) if isinstance(each, int | float)])
+    elif not np.isnan(strip.numbers).all():
+        _refuse_unread(strip, at_stake)
+
+
+def _place(strip: Strip, chosen: Mask) -> tuple[Cell, object]:
+    """The first chosen cell, and its value."""
+    at = int(np.argmax(chosen)) if len(strip.values) > 1 else 0
+    return strip.sheet.anchor(int(strip.rows[at]), int(strip.columns[at])), strip.values[at]
 
 
 def _refuse_two_ways(strip: Strip, chosen: Mask) -> None:
@@ -54,14 +103,35 @@ def _refuse_two_ways(strip: Strip, chosen: Mask) -> None:
             raise PlanError(f"In {strip.sheet.anchor(int(strip.rows[at]), int(strip.columns[at]))}, {doubt}")
 
 
-def _refuse_currencies(chosen: list[tuple[Piece, Mask]]) -> None:
-    signs = set()
-    for piece, met in chosen:
-        strip, at = piece.strip, np.flatnonzero(met & ~np.isnan(piece.strip.numbers))
-        for i in at[:: len(at) // _FORMATS_SAMPLED + 1]:
-            value, sheet = strip.values[i], strip.sheet
-            figure = read_figure(value, sheet.conventions) if isinstance(value, str) else None
-            style = sheet.style(int(strip.rows[i]), int(strip.columns[i]))
-            signs.add(figure.unit if figure else unit_of(style.number_format))
-    if len(signs := signs & _CURRENCY_SIGNS) > 1:
-        raise PlanError(f"Those figures are in different currencies ({', '.join(sorted(signs))}).")
+def _refuse_unread(strip: Strip, chosen: Mask) -> None:
+    """A word such as "TBC" can be left out of a sum. A figure in a spelling that we cannot read cannot."""
+    if str not in strip.types:
+        return
+    texts = chosen & np.isnan(strip.numbers) & np.isnan(strip.days)
+    if texts.any():
+        texts &= strip.where(lambda v: isinstance(v, str) and bool(_LIKE_A_FIGURE.fullmatch(v.strip())))
+    if texts.any():
+        cell, text = _place(strip, texts)
+        raise PlanError(f'In {cell}, "{str(text).strip()}" looks like a figure but cannot be read as one.')
+
+
+def _refuse_twins(strip: Strip, figures: list[int | float]) -> None:
+    """The figure 1.1 does not say which of the codes "1.1" and "1.10" is meant."""
+    for figure in figures if str in strip.types else ():
+        labels = {strip.labels[code] for code in np.unique(strip.codes[strip.numbers == figure])}
+        if len(twins := sorted(filter(DOTTED.fullmatch, labels))) > 1:
+            raise PlanError(f'The sheet has "{twins[0]}" and "{twins[1]}", which may be different codes.')
+
+
+def _refuse_unborn(piece: Piece, strip: Strip, chosen: Mask) -> None:
+    """A date of birth in the future was typed with a two-digit year, and read in the wrong century."""
+    row, column = strip.area.bottom, strip.area.right
+    table = piece.tree.table_at(row, column)
+    if table is None:
+        return
+    path = table.column_path(column) + (table.row_path(row) if table.kind in ("form", "sideways") else ())
+    if any(_BIRTH.search(header.label) and "expected" not in header.label.lower() for header in path):
+        future = chosen & (strip.days > date.today().toordinal())
+        if future.any():
+            cell, _ = _place(strip, future)
+            raise PlanError(f"In {cell}, the date of birth reads as a future one. Give its year four digits.")

@@ -83,6 +83,11 @@ def ranked(items: Series, largest: bool, count: int, skip: int) -> Series:
     return items.take(chosen[np.argsort(numbers[chosen], kind="stable")])
 
 
+def both_have_times(left: Series, right: Series) -> bool:
+    """Whether times of day count between two lists of dates. Otherwise they go by whole days."""
+    return all(side.dated and (side.numbers % 1 > 0).any() for side in (left, right))
+
+
 def combined(op: Operator, left: Series, right: Series) -> Series:
     """Item by item; both have the same length. A pair that has no result gives an empty item."""
     shifts = (op == "add" and left.dated != right.dated) or (op == "difference" and left.dated > right.dated)
@@ -90,14 +95,15 @@ def combined(op: Operator, left: Series, right: Series) -> Series:
         raise PlanError(
             "The only arithmetic on dates is the difference of two, or a date plus or minus days."
         )
-    a, b = left.numbers, right.numbers
+    timed = both_have_times(left, right)
+    a, b = (np.floor(side.numbers) if side.dated and not timed else side.numbers for side in (left, right))
     with np.errstate(all="ignore"):
         match op:
             case "add":
                 numbers = a + b
             case "difference":
                 numbers = np.where(related(a, "=", b), 0, a - b)
-                if left.dated:  # A moment is only held to some microseconds.
+                if timed:  # A moment is only held to some microseconds.
                     numbers = np.round(numbers * _MILLISECONDS_A_DAY) / _MILLISECONDS_A_DAY
             case "product":
                 numbers = a * b

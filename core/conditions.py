@@ -1,16 +1,17 @@
 """Which cells of a strip pass a test."""
 
 import operator
+import re
 from collections.abc import Callable
-from datetime import date
+from datetime import date, datetime, time
 from typing import Any
 
 import numpy as np
 
 from .errors import PlanError
-from .figures import Conventions, as_date, as_number
+from .figures import Conventions, as_number, read_moment
 from .plan import NEGATIVES, DatePart, Scalar, Test
-from .strip import Floats, Mask, Strip, label_of
+from .strip import Floats, Mask, Strip, label_of, moment_number
 from .values import ErrorValue
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -25,12 +26,15 @@ _TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {"contains": operator.conta
 _UNIX_EPOCH = date(1970, 1, 1).toordinal()
 # Excel compares 15 digits, so that 0.1 + 0.2 equals 0.3.
 SAME_FIGURE = 1e-14
+DOTTED = re.compile(r"[0-9]+\.[0-9]+")  # a figure, or the number of a section or a version
 
 
 def related(left: Floats, relation: str, right: Floats | float) -> Mask:
     """Where two figures stand in `relation`. An absent figure stands in none but "!="."""
     gap = np.asarray(left - right)
-    gap[np.abs(gap) <= SAME_FIGURE * np.abs(left)] = 0
+    # Whole numbers have no dust, and two long ids differ by very little of their size.
+    is_whole = (left == np.floor(left)) & (right == np.floor(right))
+    gap[(np.abs(gap) <= SAME_FIGURE * np.abs(left)) & ~is_whole] = 0
     passed: Mask = RELATIONS[relation](gap, 0)
     return passed
 
@@ -58,8 +62,24 @@ def typed(operand: Scalar) -> Scalar:
     """An operand as the date or the figure that it spells, if it spells one."""
     if not isinstance(operand, str):
         return operand
+    if moment := read_moment(operand, Conventions()):
+        return moment.date() if moment.time() == time() else moment
     number = as_number(operand, Conventions())
-    return as_date(operand, Conventions()) or (operand if number is None else number)
+    return operand if number is None else number
+
+
+def typed_for(strip: Strip, relation: str, operand: Scalar) -> Scalar:
+    """As `typed`, but a code that the strip spells stays text: "1.10" is not "1.1"."""
+    if relation == "=" and isinstance(operand, str) and str in strip.types:
+        code = label_of(operand)
+        if DOTTED.fullmatch(code) and code in strip.labels:
+            return operand
+    return typed(operand)
+
+
+def needs_times(strip: Strip, operand: Scalar) -> bool:
+    """Whether times of day count in a test. Unless both sides have them, whole days are compared."""
+    return isinstance(operand, datetime) and strip.has_times
 
 
 def passing(strip: Strip, part: DatePart | None, test: Test, operands: tuple[Scalar, ...]) -> Mask:
@@ -91,8 +111,10 @@ def _in_relation(strip: Strip, part: DatePart | None, relation: str, operands: t
     passed = np.zeros(len(strip.values), np.bool_)
     if relation == "=" and not part and strip.types & {str, bool, ErrorValue}:
         passed |= same_label(strip, operands)
-    for operand in map(typed, operands):
-        if isinstance(operand, date):
+    for operand in (typed(each) if part else typed_for(strip, relation, each) for each in operands):
+        if needs_times(strip, operand):
+            passed |= related(strip.moments, relation, moment_number(operand, Conventions()) or 0)
+        elif isinstance(operand, date):
             passed |= related(strip.days, relation, operand.toordinal())
         elif not isinstance(operand, str):
             passed |= related(date_parts(strip.days, part) if part else strip.numbers, relation, operand)
@@ -119,6 +141,8 @@ def between_fields(left: Strip, test: Test, right: Strip) -> Mask:
         raise PlanError(f"Two fields cannot be compared with {test!r}.")
     if not np.isnan(left.numbers).all():
         return related(left.numbers, test, right.numbers)
+    if left.has_times and right.has_times:
+        return related(left.moments, test, right.moments)
     if not np.isnan(left.days).all() or test not in ("=", "!="):
         return related(left.days, test, right.days)
     labels = [np.array(strip.labels, object)[strip.codes] for strip in (left, right)]

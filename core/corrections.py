@@ -1,7 +1,7 @@
 """Readings that the user chose, kept for the next time the question is asked of the same layout.
 
-A layout is where a sheet's tables lie and what their labels say. Figures may change under a remembered
-reading; once a label moves or changes, the reading no longer applies.
+A layout is where a sheet's tables lie and what their titles, units and labels say. Figures may change
+under a remembered reading; once a label moves or changes, the reading no longer applies.
 """
 
 import json
@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, fields, is_dataclass
 from pathlib import Path
 
 from .address import Area, Cell
-from .errors import InputError, WriteError
+from .errors import InputError, PlanError, WriteError
 from .folders import settings_folder
 from .question import Candidate, Question
 from .strip import strip_of
@@ -21,6 +21,14 @@ from .values import folded
 
 FORMAT = 1
 NOTE = "You chose this reading before."
+
+
+class UnreadableError(InputError):
+    """The file of remembered readings cannot be used. Questions are answered without it."""
+
+
+class _DamagedError(UnreadableError):
+    """Nor could a later release use it."""
 
 
 @dataclass(frozen=True)
@@ -49,13 +57,22 @@ def recall(question: Question) -> Candidate | None:
             and old.layouts.keys() & set(question.sheets)
             and all(_fingerprint(question.tree(name)) == mark for name, mark in old.layouts.items())
         ):
-            return Candidate(parse_plan(old.plan, ""), notes=(NOTE,))
+            try:
+                return Candidate(parse_plan(old.plan, ""), notes=(NOTE,))
+            except PlanError as error:
+                raise _damaged() from error
     return None
 
 
 def forget(question: str | None = None) -> int:
     """Drop the readings chosen for a question, or all of them. Says how many there were."""
-    before = remembered()
+    try:
+        before = remembered()
+    except _DamagedError:
+        if question is not None:
+            raise
+        _store([])
+        return 0
     kept = [old for old in before if question is not None and old.question != _key(question)]
     if len(kept) < len(before):
         _store(kept)
@@ -68,12 +85,23 @@ def remembered() -> list[Correction]:
     try:
         stored = json.loads(path.read_text(encoding="utf-8"))
         if stored["format"] > FORMAT:
-            raise InputError(f"{path} was written by a later Cellcite. Upgrade, or move the file away.")
-        return [Correction(each["question"], each["plan"], each["layouts"]) for each in stored["readings"]]
+            raise UnreadableError(f"{path} was written by a later Cellcite. Upgrade, or move the file away.")
+        return [_correction(each) for each in stored["readings"]]
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"The remembered readings in {path} cannot be read. Delete the file.") from error
+        raise _damaged() from error
+
+
+def _correction(stored: object) -> Correction:
+    match stored:
+        case {"question": str(question), "plan": str(plan), "layouts": dict(layouts)}:
+            return Correction(question, plan, layouts)
+    raise _damaged()
+
+
+def _damaged() -> _DamagedError:
+    return _DamagedError(f"The remembered readings in {_path()} cannot be read. Run: cellcite forget --all")
 
 
 def _path() -> Path:
@@ -89,6 +117,8 @@ def _store(corrections: list[Correction]) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
             draft.write(text)
+            draft.flush()
+            os.fsync(draft.fileno())
         os.replace(draft.name, path)
     except OSError as error:
         raise WriteError(f"The reading could not be saved in {path}: {error.strerror}.") from error
@@ -115,9 +145,10 @@ def _fingerprint(tree: Tree) -> str:
 def _layout(tree: Tree) -> Iterator[object]:
     for table in tree.tables:
         area = table.area
-        yield area.a1
+        yield area.a1, [title.label for title in table.titles], table.unit
         for axis in (table.rows, table.columns):
             yield [(line, [header.label for header in axis.paths[line]]) for line in sorted(axis.paths)]
+            yield sorted(axis.units.items())
         keys = [area._replace(left=key, right=key) for key in table.rows.keys]
         keys += [area._replace(top=key, bottom=key) for key in table.columns.keys]
         yield from ([str(value) for value in strip_of(tree, key).values] for key in keys)

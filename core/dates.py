@@ -6,6 +6,7 @@ from datetime import datetime
 
 _LONGEST_DATE = 60
 _LAST_YEAR_OF_THIS_CENTURY = 49  # of two-digit years, as Windows reads them
+_DISPUTED_YEARS = range(30, 50)  # which older versions of Excel put in the last century
 _YEARS = range(1700, 2300)  # outside these, "4512-10-11" is more likely a code
 
 # In English, German, French, Spanish, Italian, Dutch and Portuguese.
@@ -67,6 +68,13 @@ def day_order_of(text: str) -> bool | None:
         return None
     as_day_first, as_month_first = _both_orders(match)
     return None if bool(as_day_first) == bool(as_month_first) else bool(as_day_first)
+
+
+def disputed_year(text: str) -> str:
+    """The two-digit year of a date, if it is as likely to be of the last century as of this one."""
+    match = _spelling(text)
+    year = (match["last"] or "") if match else ""
+    return year if len(year) == 2 and int(year) in _DISPUTED_YEARS else ""
 
 
 def is_spelled_like_a_date(text: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+from .currencies import CODES, SIGNS
 from .dates import day_order_of, is_spelled_like_a_date, spelled_moments
 from .values import Value
 
@@ -33,24 +34,22 @@ _MISSING = frozenset(
     | {"not applicable", "no data"}
 )
 _DASHES = frozenset("-‐‑‒–—―−－")
-_AROUND_A_DASH = " \u00a0$€£¥%"
+_AROUND_A_DASH = f" \u00a0%{SIGNS}"
 _LONGEST_MISSING = 40
 _LONGEST_FIGURE = 48
 _EXACT_DIGITS = 15  # Excel's precision; a longer run of digits is a card or account number
 _PHONE_DIGITS = 9
 _CLEAR_MAJORITY = 4  # figures with one decimal mark for each with the other
 
-_SIGNS = "$€£¥₹₩₽₺₪₫฿₦₱"
-_CODES = "USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|HKD|SGD|KRW"
 _SPACES = " \u00a0\u202f\u2009"
 _FIGURE = re.compile(
     rf"""
     (?P<open>\()?\s* (?P<sign>[-+])?\s*
-    (?P<before> (?:US|CA|AU|NZ|HK|NT|[ACRS])?\$ | [{_SIGNS}] | (?:{_CODES})(?=\s) | Rs\.?(?=\s) | Fr\.)?\s*
+    (?P<before> (?:US|CA|AU|NZ|HK|NT|[ACRS])?\$ | [{SIGNS}] | (?:{CODES})(?=\s) | Rs\.?(?=\s) | Fr\.)?\s*
     (?(open)|(?P<late_open>\()?)\s* (?(sign)|(?P<late_sign>[-+])?)
     (?P<digits> [0-9]++(?:[.,'’{_SPACES}][0-9]++)*+ | \.[0-9]++ ) (?P<exponent>[eE][-+][0-9]{{1,2}})?
     (?P<round>[.,]-{{1,2}})? \s* (?P<close>\))? \s*
-    (?P<after> [%¢元円{_SIGNS}] | {_CODES} | kr\.? | zł | Kč )? \s*
+    (?P<after> [%¢元円{SIGNS}] | {CODES} | kr\.? | zł | Kč )? \s*
     (?(close)|(?P<late_close>\))?) (?P<minus>-)?
     (?P<flag> \s*[*†‡]{{1,3}} | \s*\[[a-zA-Z]{{1,2}}\] | \s*\([a-z]\) | \s[Eepr] )?
     """,

@@ -8,7 +8,7 @@ from threading import Event, RLock
 
 from . import limits
 from .answer import Answer, Reading
-from .corrections import recall
+from .corrections import UnreadableError, recall
 from .errors import InputError, PlanError
 from .execute import Executor
 from .model import DryRun
@@ -35,7 +35,7 @@ class Pipeline:
         self.workbook = workbook
         self.settings = settings
         self.registry = registry
-        self._trees: dict[tuple[str, str, str | None], Tree] = {}
+        self._trees: dict[tuple[str | None, ...], Tree] = {}
         self._building = {name: RLock() for name in workbook.sheet_names}
 
     def start(
@@ -56,9 +56,11 @@ class Pipeline:
 
     def tree(self, sheet: str, run: Run | None = None) -> Tree:
         """The structure of one sheet. Cellcite's own Answers sheet has no tables."""
-        run = run or self.start()
-        name = self.workbook.resolve(sheet)
-        key = (name, run.settings.builder, run.settings.model)
+        run = run or self.start().without_question()
+        name, settings = self.workbook.resolve(sheet), run.settings
+        # Whether `auto` spends a model's calls on a tree depends on who will read it.
+        reader = settings.reasoner if settings.model and settings.builder == "auto" else None
+        key = (name, settings.builder, settings.model, reader)
         if key not in self._trees:
             with self._building[name]:
                 if key not in self._trees:
@@ -95,8 +97,9 @@ class Pipeline:
         executor = self._executor(run)
         asked = Question(text, self.workbook, self.sheets(sheet), executor.tree, executor.evaluate, previous)
         try:
-            chosen = recall(asked) if run.settings.recall else None
+            chosen, warnings = _recalled(asked, run)
             verdict = Verdict((chosen,), reasoner="remembered") if chosen else reasoner(asked, run)
+            verdict = replace(verdict, notes=(*verdict.notes, *warnings))
             return _conclude(verdict.restated or text, verdict, executor, run)
         except DryRun as unsent:
             return Answer(status="unsure", question=text, text=str(unsent))
@@ -116,6 +119,15 @@ class Pipeline:
 
     def _executor(self, run: Run) -> Executor:
         return Executor(self.workbook, partial(self.tree, run=run))
+
+
+def _recalled(question: Question, run: Run) -> tuple[Candidate | None, tuple[str, ...]]:
+    """The reading that the user chose before, or a note if the store of them cannot be read."""
+    try:
+        return recall(question) if run.settings.recall else None, ()
+    except UnreadableError as error:
+        run.step(f"Going on without remembered readings: {error}")
+        return None, (str(error),)
 
 
 def _conclude(question: str, verdict: Verdict, executor: Executor, run: Run) -> Answer:

@@ -57,7 +57,6 @@ class Run:
     usage: Usage = field(default_factory=Usage)
     trace: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # of the reasoners that `auto` went on without
-    reads_cells: bool = False  # set by a reasoner that needs no better tree than the layout gives
     _calls_begun: int = field(default=0, init=False, repr=False)
     _accounts: Lock = field(default_factory=Lock, init=False, repr=False)
 
@@ -68,6 +67,10 @@ class Run:
     @property
     def seconds_left(self) -> float:
         return self.settings.timeout - self.seconds
+
+    def without_question(self) -> "Run":
+        """This run with no reasoner, for a tree that is wanted for its own sake."""
+        return replace(self, settings=replace(self.settings, reasoner=""))
 
     def step(self, what: str) -> None:
         """Record a step or a fallback in the trace, and stop here if the user cancelled."""

@@ -40,7 +40,7 @@ def unpack(workbook: Workbook, key: int) -> Cell:
 class Series:
     """A plan's items. Each array has one entry an item, and addresses are packed.
 
-    `numbers` are figures or, if `dated`, day numbers; NaN where an item has neither. `cells` hold the
+    `numbers` are figures or, if `dated`, moments; NaN where an item has neither. `cells` hold the
     values or, for a computed item, one operand. `places` are where `Labels` looks from. A computed item
     has all its operands in `sources`, and a group or an option its label in `names`.
     """
@@ -89,11 +89,11 @@ class Series:
         )
 
     @classmethod
-    def held(cls, contents: Contents, cells: Ints, places: Ints, chosen: Mask) -> "Series":
+    def held(cls, contents: Contents, cells: Ints, places: Ints, chosen: Mask | slice) -> "Series":
         """What the `chosen` cells hold: figures or, if none has one, dates."""
         numbers = contents.numbers[chosen]
         dated = bool(np.isnan(numbers).all()) and not np.isnan(contents.days[chosen]).all()
-        figures = contents.days[chosen] if dated else numbers
+        figures = contents.moments[chosen] if dated else numbers
         return cls(contents.values[chosen], figures, contents.missing[chosen], cells, places, dated=dated)
 
     def __len__(self) -> int:

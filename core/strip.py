@@ -1,6 +1,7 @@
 """A run of cells down one column or along one row, as arrays: what conditions and sums work on."""
 
 from collections.abc import Callable
+from datetime import datetime, timedelta
 from functools import cached_property
 from operator import itemgetter
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .address import Area
-from .figures import Conventions, as_date, as_number, is_missing, worth_reading
+from .figures import Conventions, as_date, as_number, is_missing, read_moment, worth_reading
 from .sheet import Sheet
 from .tree import Tree
 from .values import Value, all_folded, folded
@@ -42,9 +43,7 @@ class Contents:
             else values
         )
         known = list(dict.fromkeys(keys))
-        distinct = (
-            [key[0] if isinstance(key, tuple) else key for key in known] if keys is not values else known
-        )
+        distinct = [key[0] if isinstance(key, tuple) else key for key in known]
         if len(known) == len(keys):
             return distinct, np.arange(len(keys))
         codes = {key: code for code, key in enumerate(known)}
@@ -83,6 +82,15 @@ class Contents:
         if self.types <= _PLAIN_NUMBERS:
             return np.full(len(self.values), np.nan)
         return self._read(_day_number)
+
+    @cached_property
+    def moments(self) -> Floats:
+        """`days`, each with its time of day as a fraction."""
+        return self._read(moment_number) if self.types & {str, datetime} else self.days
+
+    @cached_property
+    def has_times(self) -> bool:
+        return bool((self.moments > self.days).any())
 
     @cached_property
     def missing(self) -> Mask:
@@ -130,6 +138,14 @@ class Strip(Contents):
 def _day_number(value: Value, conventions: Conventions) -> int | None:
     day = as_date(value, conventions)
     return day.toordinal() if day else None
+
+
+def moment_number(value: Value, conventions: Conventions) -> float | None:
+    """A date's `toordinal()`, plus its time of day as a fraction."""
+    moment = read_moment(value, conventions) if isinstance(value, str) else value
+    if not isinstance(moment, datetime):
+        return _day_number(moment, conventions)
+    return 1 + (moment.replace(tzinfo=None) - datetime.min) / timedelta(days=1)
 
 
 def label_of(value: Value) -> str:

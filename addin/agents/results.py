@@ -58,7 +58,7 @@ def _short_references(cells: list[str], room: int) -> list[str]:
 
 def tree_result(book: Book, sheet: str | None) -> str:
     """Sheets are read only while there is room to show them."""
-    run, names = book.start(), _sheets(book, sheet)
+    run, names = book.start().without_question(), _sheets(book, sheet)
     lines = (_cut(line) for name in names for line in tree_lines(book.tree(name, run), Screen()))
     heading = _cut(f"Sheets: {json.dumps(book.workbook.sheet_names, ensure_ascii=False)}", LIST_CHARACTERS)
     shown, room = [heading], RESULT_CHARACTERS - len(heading) - TEXT_CHARACTERS
@@ -73,7 +73,7 @@ def tree_result(book: Book, sheet: str | None) -> str:
 
 def tidy_result(book: Book, sheet: str | None, offset: int, limit: int) -> Json:
     """A page of records, and where the next one starts."""
-    run = book.start()
+    run = book.start().without_question()
     records = (record for name in _sheets(book, sheet) for record in tidy(book.tree(name, run)))
     page = [_cut(record._asdict()) for record in islice(records, offset, offset + limit + 1)]
     kept = list(_fitting(page[:limit], RESULT_CHARACTERS - TEXT_CHARACTERS)) or page[:1]

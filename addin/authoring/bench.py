@@ -68,7 +68,9 @@ def ask(
 ) -> Answer:
     """The answer from a workbook of these sheets. A plugin is given as its function or by its name."""
     pipeline = pipeline_of(sheets, reasoner, builder, model, **settings)
-    return BookAnswer.of(pipeline.ask(question, previous=previous), pipeline.tree)
+    return BookAnswer.of(
+        pipeline.ask(question, previous=previous), lambda name: pipeline.tree(name, pipeline.start())
+    )
 
 
 def tree_of(

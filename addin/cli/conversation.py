@@ -110,7 +110,7 @@ class Conversation:
     def _choose(self, answer: Answer, number: int) -> None:
         plan = answer.candidates[number - 1].plan or ""
         self._show(self.book.run(plan, answer.question))
-        corrections.remember(answer.question, plan, self.book.tree)
+        corrections.remember(answer.question, plan, lambda name: self.book.tree(name, self.book.start()))
         _say(f'Remembered for "{answer.question}"; :forget undoes that.')
 
     def _show(self, answer: Answer) -> None:

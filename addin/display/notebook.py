@@ -4,20 +4,29 @@ from collections.abc import Callable
 from typing import Any
 
 from ...core.answer import Answer
+from ...core.sheet import Workbook
 from ...core.tree import Tree
 
 
 class BookAnswer(Answer):
     """An `Answer` that knows its sheets. It equals, copies and pickles as a plain one."""
 
-    __slots__ = ("_tree_of",)
+    __slots__ = ("_tree_of", "_workbook")
     _tree_of: Callable[[str], Tree]
+    _workbook: Workbook | None
 
     @classmethod
-    def of(cls, answer: Answer, tree_of: Callable[[str], Tree]) -> "BookAnswer":
+    def of(
+        cls, answer: Answer, tree_of: Callable[[str], Tree], workbook: Workbook | None = None
+    ) -> "BookAnswer":
         shown = cls(**vars(answer))
-        shown._tree_of = tree_of
+        shown._tree_of, shown._workbook = tree_of, workbook
         return shown
+
+    @staticmethod
+    def is_from(answer: Answer, workbook: Workbook) -> bool:
+        """Whether it is an answer just as this very reading of a file gave it."""
+        return getattr(answer, "_workbook", None) is workbook
 
     def _repr_html_(self) -> str:
         from ...core.citations import areas_of

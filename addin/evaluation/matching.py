@@ -11,12 +11,14 @@ from collections.abc import Hashable, Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
 
+from ...core.currencies import SIGNS
+
 FIGURES_DIFFER_FROM = 1e-5
 PROSE_OVERLAP = 0.8
 WORDS_A_FIGURE = 4  # prose with no more words than this for each figure is judged by its figures
 
 _DATE_SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%B %d, %Y", "%b %d, %Y", "%Y年%m月%d日")
-_CURRENCY, _AFTER = r"[$€£¥]?\s*", r"\s*[%¢]?"
+_CURRENCY, _AFTER = rf"[{SIGNS}]?\s*", r"\s*[%¢]?"
 _AMOUNT = re.compile(
     rf"{_CURRENCY}(?P<bracket>\()?\s*{_CURRENCY}(?P<digits>-?(?:\d[\d,]*)?\.?\d+){_AFTER}\s*\)?{_AFTER}"
 )

@@ -87,6 +87,7 @@ def _grids(mark: Mark, opened: Callable[[Path], Book]) -> list[Grid]:
         for area in mark.case.cells:
             with suppress(InputError):
                 expected.append(area._replace(sheet=book.workbook.resolve(area.sheet or home)))
-        return grids_of(book.tree, {"source": source, "expected": expected, "context": context}, home)
+        marks = {"source": source, "expected": expected, "context": context}
+        return grids_of(lambda name: book.tree(name, book.start()), marks, home)
     except (CellciteError, OSError):
         return []

@@ -50,7 +50,7 @@ def inspecting_routes(desk: Desk) -> Blueprint:
 
 
 def _tree(about: About, pipeline: Pipeline, run: Run) -> Tree:
-    return pipeline.tree(pipeline.sheets(about.sheet)[0], run)
+    return pipeline.tree(pipeline.sheets(about.sheet)[0], run.without_question())
 
 
 def _chosen_table(asked: Tidy, pipeline: Pipeline, run: Run) -> Tree:

@@ -83,7 +83,7 @@ def _excerpts(
         own_sources, own_context = (
             [area for area in areas if area.sheet == name] for areas in (sources, context)
         )
-        yield Excerpt(pipeline.tree(name), own_sources, own_context, screen).lines()
+        yield Excerpt(pipeline.tree(name, pipeline.start()), own_sources, own_context, screen).lines()
 
 
 def _candidates(answer: Answer, screen: Screen) -> Iterator[str]:

@@ -6,7 +6,6 @@ LibreOffice and current Excel evaluate them as arrays without being told.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime, time
 from functools import partial
 
 import numpy as np
@@ -163,13 +162,13 @@ class _Compiler:
         return self._listed(plan)[0]
 
     def _template(self, plan: Arithmetic) -> str:
-        """With a place for each operand. The executor counts whole days, so a time of day is dropped."""
-        places = ["{0}", "{1}"]
-        for at, side in enumerate(map(self.executor.items, (plan.left, plan.right))):
+        """With a place for each operand. A time of day is dropped unless both have one."""
+        places, sides = ["{0}", "{1}"], [self.executor.items(side) for side in (plan.left, plan.right)]
+        for at, side in enumerate(sides):
             values = side.filled().values.tolist() if side.dated else []
             if self.executor.items(plan).dated and any(isinstance(value, str) for value in values):
                 raise NoFormulaError  # How a typed date is read depends on the reader's locale.
-            if any(isinstance(value, datetime) and value.time() != time() for value in values):
+            if side.dated and (side.numbers % 1 > 0).any() and not compute.both_have_times(*sides):
                 places[at] = call("INT", places[at])
         return _ARITHMETIC[plan.op].format(*places)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime
 
 import numpy as np
 
-from ..conditions import passing, same_label, typed
+from ..conditions import needs_times, passing, same_label, typed, typed_for
 from ..execute import Executor
 from ..figures import is_missing
 from ..pieces import Piece
@@ -92,13 +92,16 @@ class Tester:
             if isinstance(operands[0], str):
                 return Test(_guarded(strip, f"(TRIM({cells})=TRIM({live}))"))
             return self._ordered(strip, part, test, operands[0], live)
+        values = [typed(each) if part else typed_for(strip, test, each) for each in operands]
         ordered = [
             self._ordered(strip, part, test, value, literal(value))
-            for value in map(typed, operands)
+            for value in values
             if not isinstance(value, str)
         ]
+        texts = [value for value in values if isinstance(value, str)]
         labelled = same_label(strip, operands) & np.isnan(strip.numbers) & np.isnan(strip.days)
-        texts = [each for each in operands if isinstance(typed(each), str)]
+        if any(not isinstance(typed(text), str) for text in texts):
+            labelled |= same_label(strip, tuple(texts))
         if test == "=" and not part and (texts or labelled.any()):
             ordered.append(self._equal_text(strip, labelled, list(map(str, texts))))
         return ordered[0] if len(ordered) == 1 else Test(any_of([each.mask for each in ordered]))
@@ -136,26 +139,28 @@ class Tester:
         """A figure or a date against `bar`, which is the formula for `value`."""
         cells = self.reference(strip)
         dated = bool(part) or isinstance(value, date)
-        figures = self._days(strip) if dated else as_value(cells, strip)
+        timed = needs_times(strip, value)
+        figures = self._days(strip, timed=timed) if dated else as_value(cells, strip)
+        bar = call("INT", bar) if isinstance(value, datetime) and not timed else bar
         figures = PARTS[part].format(figures) if part else figures
         mask = f"IFERROR({figures}{relation}{bar},0)"
         if part == "year" and relation == "=" and isinstance(value, float | int):
             first, after = f"DATE({bar},1,1)", f"DATE({bar}+1,1,1)"
             return Test(mask, (cells, f'">="&{first}', cells, f'"<"&{after}'))
-        exact = not part and not (_has_times(strip) if dated else typed_figures(strip))
+        exact = not part and not (strip.has_times if dated else typed_figures(strip))
         return Test(mask, (cells, bar if relation == "=" else f'"{relation}"&{bar}') if exact else ())
 
-    def _days(self, strip: Strip) -> str:
+    def _days(self, strip: Strip, *, timed: bool) -> str:
         cells = self.reference(strip)
         if (strip.of_type(str) & ~np.isnan(strip.days)).any():
             raise NoFormulaError
-        return f"IF(ISNUMBER({cells}),INT({cells}),NA())"
+        return f"IF(ISNUMBER({cells}),{cells if timed else call('INT', cells)},NA())"
 
     def _between(self, left: Strip, relation: str, right: Strip) -> str:
         if not np.isnan(left.numbers).all():
             sides = [as_value(self.reference(strip), strip) for strip in (left, right)]
         elif not np.isnan(left.days).all():
-            sides = [self._days(strip) for strip in (left, right)]
+            sides = [self._days(strip, timed=left.has_times and right.has_times) for strip in (left, right)]
         else:
             sides = [call("TRIM", self.reference(strip)) for strip in (left, right)]
         return f"IFERROR({sides[0]}{sign(relation)}{sides[1]},{int(relation == '!=')})"
@@ -167,12 +172,6 @@ def _distinct(strip: Strip, chosen: Mask) -> list[object]:
 
 def _guarded(strip: Strip, mask: str) -> str:
     return f"IFERROR({mask},0)" if ErrorValue in strip.types else mask
-
-
-def _has_times(strip: Strip) -> bool:
-    return datetime in strip.types and any(
-        isinstance(v, datetime) and v.time() != time() for v in strip.distinct
-    )
 
 
 def _is_plain_criterion(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 
 from ..figures import Conventions, as_number
 from ..plan import Scalar
@@ -20,6 +20,8 @@ class NoFormulaError(Exception):
 
 
 def literal(value: Scalar) -> str:
+    if isinstance(value, datetime):
+        return f"({literal(value.date())}+TIME({value.hour},{value.minute},{value.second}))"
     if isinstance(value, date):
         return f"DATE({value.year},{value.month},{value.day})"
     if not isinstance(value, str):
@@ -39,7 +41,7 @@ def column_of(values: Iterable[Scalar]) -> str:
 
 def trimmed(text: str) -> str:
     """What Excel's TRIM makes of a text: it knows no space but the plain one."""
-    return " ".join(word for word in text.split(" ") if word)
+    return " ".join(filter(None, text.split(" ")))
 
 
 def has_wildcards(text: str) -> bool:

@@ -15,12 +15,14 @@ from ...core.tree import Tree
 
 # With a model at hand, a local answer must be about as sure as the model would be.
 SKIP_MODEL_CONFIDENCE = 0.93
+_READERS_OF_CELLS = ("auto", "planner")  # which need no better tree than the layout gives
 
 
 def build(sheet: Sheet, run: Run) -> Tree:
     """The layout's tree, improved by a model unless the reasoner reads the cells for itself."""
     tree: Tree = run.registry.get("builders", "layout")(sheet, run)
-    return _improved(tree, run) if run.settings.model and not run.reads_cells else tree
+    is_enough = not run.settings.model or run.settings.reasoner in _READERS_OF_CELLS
+    return tree if is_enough else _improved(tree, run)
 
 
 def _improved(tree: Tree, run: Run) -> Tree:
@@ -40,7 +42,6 @@ def _improved(tree: Tree, run: Run) -> Tree:
 
 def reason(question: Question, run: Run) -> Verdict:
     """The settings' cascade, then with a model the planner, and ASTRA if that fails."""
-    run.reads_cells = True
     known = len(run.failures)
     best, doubters = _from_cascade(question, run)
     if run.settings.model and not _is_settled(best, run):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Container, Iterable, Iterator
 
 from ...core.address import Cell, column_letters
+from ...core.currencies import SIGNS
 from ...core.sheet import Sheet
 from ...core.tree import Axis, Table, Tree
 from ...core.views import literal
@@ -21,7 +22,7 @@ DEEPEST_INDENT = 6
 MOST_TABLES = 12
 MOST_SPANS = 12
 
-_BARE = re.compile(r"[-+(]?[$€£¥]?\d[\d,./-]*[%)]{0,2}")  # nothing in it can pose as an address
+_BARE = re.compile(rf"[-+(]?[{SIGNS}]?\d[\d,./-]*[%)]{{0,2}}")  # nothing in it can pose as an address
 
 
 def shown(text: str, most: int | None = None) -> str:

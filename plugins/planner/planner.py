@@ -31,7 +31,6 @@ class _NoValue(PlanError):
 
 def reason(question: Question, run: Run) -> Verdict:
     """Raises `ReplyError` when even the mended reply holds no plan that can be used."""
-    run.reads_cells = True
     room = _room_for_view(question, run)
     view = view_of(question, _asked(question), room)
     if not view.text:

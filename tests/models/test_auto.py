@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from scripted import Script, book_of
 
 from cellcite.core.audit import audit
@@ -69,6 +70,17 @@ def test_a_failed_model_leaves_the_local_doubt_and_says_why():
     answer = auto_book(Script(ModelError("It is down.")), UNSURE).ask(QUESTION)
     assert answer.text == "Not sure. Which year?"
     assert answer.notes == ["The model gave no answer. It is down."]
+
+
+@pytest.mark.parametrize("asks_first", [True, False])
+def test_the_tree_does_not_depend_on_what_was_called_first(monkeypatch, asks_first):
+    better = replace(book_of(Script("")).tree("Costs"), builder="astra")
+    monkeypatch.setattr(layout.build, "build", lambda sheet, run: Tree(sheet, (), "layout"))
+    book = auto_book(Script('PLAN: "C2"'), UNSURE, builders={"astra": lambda sheet, run: better})
+    if asks_first:
+        book.ask(QUESTION)
+    assert book.tree("Costs").builder == "astra"
+    assert book.tree("Costs", book.start()).builder == "layout"
 
 
 def test_a_model_builds_the_tree_only_on_a_poor_audit_and_not_for_the_planner(monkeypatch):
