@@ -11,7 +11,8 @@ import numpy as np
 from .errors import PlanError
 from .figures import Conventions, as_number, read_moment
 from .plan import NEGATIVES, DatePart, Scalar, Test
-from .strip import Floats, Mask, Strip, label_of, moment_number
+from .sheet import Sheet
+from .strip import Floats, Ints, Mask, Strip, label_of, moment_number
 from .values import ErrorValue
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -91,11 +92,7 @@ def passing(strip: Strip, part: DatePart | None, test: Test, operands: tuple[Sca
     if test == "error":
         return strip.of_type(ErrorValue)
     if test == "visible":
-        sheet, area = strip.sheet, strip.area
-        hidden = np.isin(area.rows, list(sheet.hidden_rows)) | np.isin(
-            area.columns, list(sheet.hidden_columns)
-        )
-        return ~hidden
+        return ~are_hidden(strip.sheet, strip.area.rows, strip.area.columns)
     wanted = {label_of(operand) for operand in operands}
     if test == "shows":
         places = zip(strip.rows.tolist(), strip.columns.tolist(), strict=True)
@@ -147,3 +144,8 @@ def between_fields(left: Strip, test: Test, right: Strip) -> Mask:
         return related(left.days, test, right.days)
     labels = [np.array(strip.labels, object)[strip.codes] for strip in (left, right)]
     return np.asarray(RELATIONS[test](*labels), np.bool_)
+
+
+def are_hidden(sheet: Sheet, rows: Ints | range, columns: Ints | range) -> Mask:
+    """Whether each cell is in a hidden row or column. A single row or column serves for all of them."""
+    return np.isin(rows, list(sheet.hidden_rows)) | np.isin(columns, list(sheet.hidden_columns))

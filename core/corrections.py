@@ -5,7 +5,6 @@ under a remembered reading; once a label moves or changes, the reading no longer
 """
 
 import json
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, fields, is_dataclass
 from pathlib import Path
@@ -13,9 +12,9 @@ from pathlib import Path
 from .address import Area, Cell
 from .errors import InputError, PlanError, WriteError
 from .folders import settings_folder
+from .plan import Plan
 from .question import Candidate, Question
 from .strip import strip_of
-from .syntax import parse_plan
 from .tree import Tree
 from .values import folded
 
@@ -42,7 +41,7 @@ class Correction:
 
 def remember(question: str, plan: str, tree: Callable[[str], Tree]) -> None:
     """Answer `question` with `plan` from now on. `tree` gives the tree of a sheet by its name."""
-    layouts = {name: _fingerprint(tree(name)) for name in _sheets_in(parse_plan(plan, ""))}
+    layouts = {name: _fingerprint(tree(name)) for name in _sheets_in(_parsed(plan))}
     chosen = Correction(_key(question), plan, layouts)
     others = [old for old in remembered() if (old.question, old.layouts) != (chosen.question, layouts)]
     _store([*others, chosen])
@@ -58,7 +57,7 @@ def recall(question: Question) -> Candidate | None:
             and all(_fingerprint(question.tree(name)) == mark for name, mark in old.layouts.items())
         ):
             try:
-                return Candidate(parse_plan(old.plan, ""), notes=(NOTE,))
+                return Candidate(_parsed(old.plan), notes=(NOTE,))
             except PlanError as error:
                 raise _damaged() from error
     return None
@@ -109,19 +108,20 @@ def _path() -> Path:
 
 
 def _store(corrections: list[Correction]) -> None:
-    import tempfile
+    from .store import write_json
 
     path = _path()
-    text = json.dumps({"format": FORMAT, "readings": [asdict(each) for each in corrections]}, indent=1)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
-            draft.write(text)
-            draft.flush()
-            os.fsync(draft.fileno())
-        os.replace(draft.name, path)
+        write_json(path, FORMAT, {"readings": [asdict(each) for each in corrections]}, indent=1)
     except OSError as error:
         raise WriteError(f"The reading could not be saved in {path}: {error.strerror}.") from error
+
+
+def _parsed(plan: str) -> Plan:
+    """The parser is imported here because most questions have no remembered reading."""
+    from .syntax import parse_plan
+
+    return parse_plan(plan, "")
 
 
 def _key(question: str) -> str:

@@ -25,6 +25,7 @@ _MONTH_NAMES = (
     "december dec dezember dez décembre déc diciembre dic dicembre dezembro",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+ENGLISH_MONTHS = " ".join(names.split()[0].title() for names in _MONTH_NAMES)
 
 _ENDS_LIKE_A_DATE = re.compile(r"[-/.\d]\d(?:\s?[ap]\.?m\.?|z| utc| gmt)?$|日", re.IGNORECASE)
 _DATE = re.compile(

@@ -10,6 +10,7 @@ import numpy as np
 from . import compute
 from .address import Cell
 from .conditions import date_parts
+from .dates import ENGLISH_MONTHS
 from .errors import PlanError
 from .pieces import Piece
 from .plan import DatePart, Field, Reduction
@@ -18,14 +19,13 @@ from .sheet import Workbook
 from .strip import Ints, Mask, label_of
 
 # Spelled out because the calendar module follows the machine's locale.
-_MONTHS = "January February March April May June July August September October November December"
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 _NO_GROUP = -1
 
 
 def period_name(part: DatePart, number: float) -> str:
     """What a part of a date is called: "March", "Q1", "Monday", "2024"."""
-    names = {"month": _MONTHS, "weekday": _WEEKDAYS, "quarter": "Q1 Q2 Q3 Q4"}.get(part, "").split()
+    names = {"month": ENGLISH_MONTHS, "weekday": _WEEKDAYS, "quarter": "Q1 Q2 Q3 Q4"}.get(part, "").split()
     return names[int(number) - 1] if 1 <= number <= len(names) else f"{number:g}"
 
 

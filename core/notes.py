@@ -7,6 +7,7 @@ import numpy as np
 from .address import Cell
 from .check import problem_at
 from .citations import LISTED_ONE_BY_ONE, paths_at
+from .conditions import are_hidden
 from .dates import disputed_year
 from .execute import Executor
 from .figures import as_date, as_number, doubt_about
@@ -118,7 +119,7 @@ def _on_hidden(select: Select, chosen: list[tuple[Piece, Mask]]) -> Iterator[str
     for piece, met in chosen:
         sheet, (rows, columns) = piece.strip.sheet, piece.places
         if sheet.hidden_rows or sheet.hidden_columns:
-            unseen = np.isin(rows, list(sheet.hidden_rows)) | np.isin(columns, list(sheet.hidden_columns))
+            unseen = are_hidden(sheet, rows, columns)
             hidden.append((piece, unseen & (piece.kept if only_visible else met & ~piece.strip.missing)))
     count, cells = _named(hidden)
     if count:

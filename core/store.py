@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def write_json(path: Path, version: int, data: Mapping[str, object]) -> None:
+def write_json(path: Path, version: int, data: Mapping[str, object], *, indent: int | None = None) -> None:
     """Written whole or not at all, and for this user alone. Raises `OSError`."""
-    text = json.dumps({"format": version, **data})
+    text = json.dumps({"format": version, **data}, indent=indent, separators=None if indent else (",", ":"))
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # A temporary file is readable by its owner alone from the start.
     handle, draft = tempfile.mkstemp(suffix=".tmp", dir=path.parent)
