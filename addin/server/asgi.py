@@ -4,7 +4,7 @@ import asyncio
 import json
 import os
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -71,6 +71,11 @@ def worker() -> Application:
     return application(Options(**given | rebuilt))
 
 
+def _as_json(value: object) -> object:
+    """For the plugins' tables, and for paths."""
+    return dict(value) if isinstance(value, Mapping) else str(value)
+
+
 def configured(options: Options, tls: tuple[Path, Path] | None = None, workers: int = 1) -> uvicorn.Config:
     """No access log is kept, and no header of a proxy is believed."""
     return uvicorn.Config(
@@ -97,5 +102,5 @@ def serve(options: Options, listener: socket.socket, tls: tuple[Path, Path] | No
         if workers == 1:
             uvicorn.Server(config).run([listener])
         else:
-            os.environ[_HANDOVER] = json.dumps(asdict(options), default=str)
+            os.environ[_HANDOVER] = json.dumps(asdict(options), default=_as_json)
             Multiprocess(config, [listener]).run()
