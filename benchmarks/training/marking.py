@@ -2,22 +2,35 @@
 
 import math
 import re
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
-from examples import Example
 
-from cellcite.core.address import Cell
 from cellcite.core.errors import PlanError
 from cellcite.core.figures import Conventions, as_date, as_number
-from cellcite.core.series import NOWHERE, Series, pack_cells
+from cellcite.core.series import NOWHERE, Series, pack_cells, unpack
+from cellcite.core.sheet import Workbook
 from cellcite.plugins.local.compose import plan_of
-from cellcite.plugins.local.drafts import Draft, Figure
+from cellcite.plugins.local.drafts import Draft
+from cellcite.plugins.local.picks import Pick
 from cellcite.plugins.local.ranking import Slate
+from cellcite.plugins.local.side import LONG
+from examples import Example
 
-NAMING = {"winner", "top_group", "top_table", "top_difference", "top_growth", "top_ratio", "choose"}
+NAMING = {
+    "winner",
+    "kept_groups",
+    "top_group",
+    "top_table",
+    "top_difference",
+    "top_growth",
+    "top_ratio",
+    "choose",
+}
 CHECKING = {"compare", "exists", "exceeds"}
-ANY_VALUE = {"value", "list", "both", "extreme"}
+LUCKY = 30
 SAME_CELLS = 0.6  # the overlap with the gold cells that tells a right reading from a lucky one
 
 
@@ -29,6 +42,7 @@ def is_right(items: Series, answer: list[Any]) -> bool:
     return bool(same.any(axis=0).all() and same.any(axis=1).all())
 
 
+@lru_cache(maxsize=10_000, typed=True)
 def _same(value: object, number: float, gold: Any) -> bool:
     figure = as_number(gold, Conventions())
     if figure is not None and not math.isnan(number):
@@ -43,6 +57,7 @@ def _same(value: object, number: float, gold: Any) -> bool:
     )
 
 
+@lru_cache(maxsize=10_000, typed=True)
 def _words(value: object) -> list[str]:
     return re.findall(r"\w+", str(value).casefold())
 
@@ -53,16 +68,19 @@ def right_drafts(example: Example, slate: Slate) -> np.ndarray:
     if not answer:
         return _empty_cells(example, slate)
     gold = pack_cells(example.question.workbook, sorted(cells))
+    holds = cache(partial(_holds, answer[0]))
     overlaps = np.full(len(slate.drafts), -1.0)
     for at, draft in enumerate(slate.drafts):
-        if _could_give(draft, answer, cells):
+        if _could_give(draft, answer, holds):
             try:
                 items = example.question.evaluate(plan_of(draft))
             except PlanError:
                 continue
             if is_right(items, answer):
-                overlaps[at] = _overlap(draft, items, gold)
-    return overlaps >= (SAME_CELLS if overlaps.max() >= SAME_CELLS else 0)
+                overlaps[at] = _overlap(draft, items, gold, example.question.workbook)
+    # Other cells may hold the same total, but a small number or a yes from other cells is luck.
+    telling = answer[0] not in ("yes", "no") and answer[0] not in range(LUCKY)
+    return overlaps >= (0 if telling and overlaps.max() < SAME_CELLS else SAME_CELLS)
 
 
 def _empty_cells(example: Example, slate: Slate) -> np.ndarray:
@@ -73,50 +91,78 @@ def _empty_cells(example: Example, slate: Slate) -> np.ndarray:
     return found & (fit >= fit[found].max(initial=-99)) & (features["left_content_behind"] < 0.3)
 
 
-def _could_give(draft: Draft, answer: list[Any], cells: set[Cell]) -> bool:
-    """A quick test that spares most drafts from being run."""
-    operation = draft.operation
-    if (answer in (["yes"], ["no"])) != (operation in CHECKING) and operation not in (
-        "value",
-        "winner",
-        "choose",
-    ):
-        return False
-    numeric = not isinstance(answer[0], str)
+def _could_give(draft: Draft, answer: list[Any], holds: Callable[[Pick, Pick | None], bool]) -> bool:
+    """A quick test that spares most drafts from being run. `holds` is `_holds` for this answer."""
+    operation, first = draft.operation, draft.first
+    if operation in CHECKING:
+        return answer in (["yes"], ["no"])
     if operation in NAMING:
-        return draft.count <= len(answer) and not (numeric and answer[0] % 1)
-    if not numeric and operation not in ANY_VALUE | CHECKING and as_number(answer[0], Conventions()) is None:
-        return False
-    if operation == "value":
-        return len(answer) == 1 and _same(draft.first.value, _number(draft.first), answer[0])
+        unseen = first.stack or draft.part or (draft.label is None and operation == "top_group")
+        seen = any(
+            holds(pick, draft.label) for figure in draft.figures for pick in (figure.things, figure.field)
+        )
+        return draft.count <= len(answer) and bool(unseen or seen)
     if (
-        operation == "list"
-        or operation in CHECKING
-        or not cells
-        or draft.first.stack
-        or draft.first.reduction in ("count", "distinct")
+        operation in ("value", "list", "extreme", "both")
+        and len(first.field.members) == 1
+        and not first.stack
     ):
-        return operation != "list" or len(answer) > 1 or not numeric
-    if draft.second and not draft.first.is_cell:
-        return True
-    return any(_holds(figure, min(cells)) for figure in draft.figures) or (
-        draft.first.reduction == "sum" and len(cells) == 1
-    )
+        enough = len(first.things.members) * len(draft.figures) >= len(answer)
+        return enough and any(holds(figure.things, figure.field) for figure in draft.figures)
+    wanted, estimate = as_number(answer[0], Conventions()), _estimate(draft)
+    if wanted is None:
+        return operation in ("list", "extreme")
+    return math.isnan(estimate) or math.isclose(estimate, wanted, rel_tol=0.02, abs_tol=1e-3)
 
 
-def _number(figure: Figure) -> float:
-    number = as_number(figure.value, figure.scene.grid.table.sheet.conventions)
-    return math.nan if number is None else number
+def _holds(gold: Any, pick: Pick, across: Pick | None) -> bool:
+    """Whether the picked lines have the gold value in a field or, with none given, among their labels."""
+    side = pick.side
+    if across is None or across.at >= across.side.size:
+        texts = {header.label for at in pick.members[:400].tolist() for header in side.path(at)}
+        if any(_words(text) == _words(gold) for text in texts):
+            return True
+    if across is not None and across.side is side:
+        return False
+    fields = range(side.other.size, len(side.other.lines)) if across is None else [across.at]
+    members = pick.members[pick.members < side.size]
+    strips = [side.strip(at) for at in fields]
+    values = {strip.values[at]: strip.numbers[at] for strip in strips for at in side.offsets[members]}
+    return any(_same(value, number, gold) for value, number in values.items())
 
 
-def _holds(figure: Figure, cell: Cell) -> bool:
-    picks = (figure.things, figure.field) if figure.things.side.down else (figure.field, figure.things)
-    return all(line in pick.side.lines[pick.members] for line, pick in zip(cell[1:], picks, strict=True))
+def _estimate(draft: Draft) -> float:
+    """Roughly what a draft comes to, or NaN if only running it would tell."""
+    for figure in draft.figures:
+        merged = figure.scene.grid.table.sheet.merges and figure.things.side.size < 30 and not figure.is_cell
+        if (
+            figure.stack
+            or figure.own
+            or figure.things.side.size > LONG
+            or len(figure.field.members) > 1
+            or merged
+        ):
+            return math.nan
+    one, two = draft.first.number, draft.figures[-1].number or math.nan
+    estimates = {
+        **dict.fromkeys(("sum", "mean", "count"), one),
+        "size": -one,
+        "add": one + two,
+        "difference": one - two,
+        "product": one * two,
+        "ratio": one / two,
+        "growth": (one - two) / abs(two),
+        "shrinkage": abs((one - two) / two),
+    }
+    return estimates.get(draft.operation, math.nan)
 
 
-def _overlap(draft: Draft, items: Series, gold: np.ndarray) -> float:
+def _overlap(draft: Draft, items: Series, gold: np.ndarray, workbook: Workbook) -> float:
     cited = set(items.cited().tolist()) - {NOWHERE}
     wanted = set(gold.tolist())
-    if draft.first.reduction == "count" and draft.first.things.side.down:
-        cited, wanted = ({key % (1 << 21) for key in keys} for keys in (cited, wanted))
+    if draft.first.reduction == "count" and draft.operation not in NAMING:
+        along = 1 if draft.first.things.side.down else 2
+        cited, wanted = ({unpack(workbook, key)[::along][:2] for key in keys} for keys in (cited, wanted))
+    if draft.operation in ("exists", "distinct", "count_groups") and cited & wanted:
+        return 1.0
     return 2 * len(cited & wanted) / (len(cited) + len(wanted)) if wanted else 1.0

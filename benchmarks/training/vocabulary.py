@@ -1,13 +1,15 @@
 """Distil the local reasoner's word vectors from a sentence encoder.
 
-    python benchmarks/training/vocabulary.py
+    python benchmarks/training/vocabulary.py /usr/share/dict/american-english
 
-Needs onnxruntime, tokenizers and huggingface_hub, and downloads about 100 MB. The words are the whole
-words of three public vocabularies, whose order says how rare a word is and whose capitals say which are names.
+Needs onnxruntime, tokenizers and huggingface_hub, and downloads about 100 MB. The words are those of a
+spelling list (SCOWL, Debian's wamerican) and of three tokenizers, whose order says how rare a word is and
+whose capitals say which are names.
 """
 
 import json
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +29,7 @@ def published(model: str, name: str) -> str:
     return Path(hf_hub_download(model, name)).read_text(encoding="utf-8")
 
 
-def gather() -> dict[str, tuple[str, float, bool]]:
+def gather(spelling_list: Path) -> dict[str, tuple[str, float, bool]]:
     """For each stem: its commonest spelling, its rarity, and whether it is an ordinary word."""
     pieces = json.loads(published("FacebookAI/roberta-base", "vocab.json"))
     news = [piece[1:] for piece in sorted(pieces, key=pieces.get) if piece.startswith("Ġ")]
@@ -36,13 +38,17 @@ def gather() -> dict[str, tuple[str, float, bool]]:
     ours = [
         w for name in ("thesaurus.txt", "cues.txt") for _, ps in listed(name) for p in ps for w in p.split()
     ]
+    spelt = [word for word in spelling_list.read_text(encoding="utf-8").split() if word.islower()]
     # Short pieces of a byte-pair vocabulary are mostly the beginnings of words.
     whole = {word.lower() for word in (*cased, *uncased, *ours)}
     news = [word for word in news if len(word) > 5 or word.lower() in whole]
-    ordinary = {stem(word) for word in (*news, *cased, *ours) if word.islower()}
+    ordinary = {stem(word) for word in (*news, *cased, *ours, *spelt) if word.islower()}
+    ordinary -= {stem(word.lower()) for word in cased if word.istitle()} - {
+        stem(word) for word in (*news, *cased, *ours)
+    }
     found: dict[str, tuple[str, float, bool]] = {}
     for rank, word in enumerate(
-        word.lower() for word in (*news, *uncased, *cased, *ours) if WORD.fullmatch(word)
+        word.lower() for word in (*news, *uncased, *cased, *ours, *spelt) if WORD.fullmatch(word)
     ):
         rarity = min(1.0, np.log1p(rank / 30) / np.log1p(1000))
         found.setdefault(stem(word)[:STEM_BYTES], (word, rarity, stem(word) in ordinary))
@@ -70,7 +76,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def main() -> None:
-    found = gather()
+    found = gather(Path(sys.argv[1]))
     words, rarity, ordinary = zip(*found.values(), strict=True)
     vectors = encode(list(words))
     vectors -= vectors.mean(axis=0)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ...core.figures import Conventions, as_number
 from ...core.plan import Relation
@@ -54,7 +55,7 @@ def amounts_in(wording: Wording, conventions: Conventions) -> list[Amount]:
 
 def bounds_in(wording: Wording, amounts: list[Amount]) -> list[Bound]:
     found = [bound for amount in amounts if (bound := _one_sided(wording, amount))]
-    for low, high in zip(amounts, amounts[1:], strict=False):
+    for low, high in pairwise(amounts):
         between = any(span.stop == low.words.start for span in wording.spans("between"))
         linked = wording.texts[low.words.stop : high.words.start]
         if low.number < high.number and (linked == ["to"] or (between and len(linked) < 2)):

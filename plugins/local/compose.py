@@ -1,37 +1,40 @@
 """From a draft to its plan."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
-from ...core.address import Area, Cell
-from ...core.conditions import passing
+from ...core.address import Cell
 from ...core.errors import PlanError
 from ...core.plan import (
     Aggregate,
     Arithmetic,
     Compare,
-    Condition,
     Constant,
     Field,
     Group,
     Join,
+    Keep,
     Labels,
     Operator,
     Options,
     Plan,
+    Quote,
     Rank,
     Select,
     Size,
     Unique,
 )
-from ...core.strip import Ints
-from .criterion import Criterion, operands_of
+from .criterion import operands_of
 from .drafts import Draft, Figure
-from .grid import Grid, Side
-from .picks import FAMILY, FILTER, Pick, joined
-from .scene import Scene
+from .grid import Grid
+from .picks import FAMILY, LINE, Pick, joined
+from .selects import select_of
+from .side import Side
+from .words import words_of
 
+_LABELLED = re.compile(r"([^:：\d]{2,40})[:：]\s*([^:：]+)")
 _CHANGES: dict[str, Operator] = {"top_difference": "difference", "top_growth": "growth", "top_ratio": "ratio"}
 
 
@@ -41,26 +44,31 @@ def plan_of(draft: Draft) -> Plan:
     if second is not None:
         return _of_two(draft, first, second)
     match operation:
+        case "value":
+            return _quoted(first) or _figure(first)
         case "size":
             return Size(_figure(first))
         case "list":
             return _listed(draft)
         case "extreme" if draft.count == 1 and not draft.skip:
-            return Aggregate("max" if draft.direction > 0 else "min", _select(first))
+            return Aggregate("max" if draft.direction > 0 else "min", select_of(first))
         case "extreme":
-            return _ranked(draft, _select(first))
+            return _ranked(draft, select_of(first))
         case "ends":
-            return Join((Aggregate("min", _select(first)), Aggregate("max", _select(first))))
+            return Join((Aggregate("min", select_of(first)), Aggregate("max", select_of(first))))
         case "span":
             return Arithmetic(
-                "difference", Aggregate("max", _select(first)), Aggregate("min", _select(first))
+                "difference", Aggregate("max", select_of(first)), Aggregate("min", select_of(first))
             )
         case "winner":
-            return _winner(draft, first, None)
-        case "top_group" | "groups":
-            by = draft.label and replace(draft.label.side.field(draft.label.at), part=draft.part)
-            groups = Group(first.reduction or "sum", _select(first), by)
-            return Labels(_ranked(draft, groups)) if operation == "top_group" else groups
+            return _winner(draft)
+        case "groups":
+            return _groups(draft)
+        case "top_group":
+            return Labels(_ranked(draft, _groups(draft)))
+        case "kept_groups" | "count_groups" if draft.limit:
+            kept = Keep(_groups(draft), draft.limit[0], Constant(draft.limit[1]))
+            return Labels(kept) if operation == "kept_groups" else Aggregate("count", kept)
         case "top_table":
             return Labels(_ranked(draft, _by_table(first)))
         case "exists":
@@ -72,7 +80,7 @@ def plan_of(draft: Draft) -> Plan:
 
 def _of_two(draft: Draft, first: Figure, second: Figure) -> Plan:
     if draft.operation in _CHANGES:
-        return _winner(draft, first, second)
+        return _winner(draft)
     one, two = _figure(first), _figure(second)
     match draft.operation:
         case "both":
@@ -95,108 +103,55 @@ def _of_two(draft: Draft, first: Figure, second: Figure) -> Plan:
     return Arithmetic("difference", one, two)
 
 
+def _groups(draft: Draft) -> Group:
+    by = replace(draft.label.side.field(draft.label.at), part=draft.part) if draft.label else None
+    return Group(draft.first.reduction or "sum", select_of(draft.first), by)
+
+
 def _ranked(draft: Draft, of: Plan) -> Rank:
     return Rank(of, draft.direction > 0, draft.count, draft.skip)
 
 
 def _figure(figure: Figure) -> Plan:
-    return Aggregate(figure.reduction, _select(figure)) if figure.reduction else _select(figure)
+    return Aggregate(figure.reduction, select_of(figure)) if figure.reduction else select_of(figure)
 
 
-def _select(figure: Figure) -> Select:
-    things, side = figure.things, figure.things.side
-    conditions, members = _conditions(figure.scene, things)
-    if figure.own:
-        conditions += tuple(replace(each, field=None) for each in figure.own.conditions)
-    if figure.is_cell and not figure.stack and not conditions:
-        return Select.of(side.cell(things.at, figure.field.at))
-    areas = []
-    for grid in figure.stack.grids if figure.stack else (side.grid,):
-        twin = grid.sides[side.number]
-        lines = None if members is None else _carried(side, members, twin)
-        areas += _areas(twin, lines, _carried(side.other, figure.field.members, twin.other))
-    if not areas:
-        raise PlanError("Nothing in the sheet meets those conditions.")
-    return Select(tuple(areas), conditions)
-
-
-def _carried(side: Side, members: Ints, twin: Side) -> Ints:
-    """The lines of a table of the same layout that have the same labels."""
-    if twin is side:
-        return members
-    wanted = {side.named.get(at) for at in members.tolist()}
-    return np.array([at for at, labels in twin.named.items() if labels in wanted], np.int64)
-
-
-def _areas(side: Side, members: Ints | None, fields: Ints) -> list[Area]:
-    """Where lines cross fields. None stands for every line."""
-    spans = [(side.axis.lines[0], side.axis.lines[-1])] if members is None else _runs(side, members)
-    return [side.area(first, last, *across) for across in _runs(side.other, fields) for first, last in spans]
-
-
-def _runs(side: Side, members: Ints) -> list[tuple[int, int]]:
-    runs = np.split(members, np.flatnonzero((np.diff(members) != 1) | (members[1:] >= side.size)) + 1)
-    return [(int(side.lines[run[0]]), int(side.lines[run[-1]])) for run in runs if len(run)]
-
-
-def _conditions(scene: Scene, pick: Pick) -> tuple[tuple[Condition, ...], Ints | None]:
-    """A pick as conditions, so that its formula follows edits, and the lines that they leave to be listed."""
-    if pick.shape != FILTER:
-        return (), pick.members
-    side = pick.side
-    criteria = joined(tuple(_on_key(scene, side, each) for each in pick.criteria))
-    if len(pick.members) and side.totals[pick.members].all():
-        return (), pick.members
-    listed = [each.mask for each in criteria if not each.conditions]
-    conditions = tuple(condition for each in criteria for condition in each.conditions)
-    return conditions, np.flatnonzero(np.logical_and.reduce([*listed, ~side.totals])) if listed else None
-
-
-def _on_key(scene: Scene, side: Side, criterion: Criterion) -> Criterion:
-    """A header as a test of the key that holds it, where that picks the very same lines."""
-    if criterion.kind != "header" or (side.grid.table.kind == "crosstab" and not side.axis.carried):
-        return criterion
-    texts = tuple(scene.mentions.labels[at].text for at in criterion.labels)
-    condition = Condition(None, "!=" if criterion.negated else "=", texts if len(texts) > 1 else texts[0])
-    for key in range(side.other.size, len(side.other.lines)):
-        passed = passing(side.strip(key), None, condition.test, texts)[side.offsets]
-        if (passed == criterion.mask)[~side.totals].all():
-            return replace(
-                criterion, conditions=(replace(condition, field=side.other.field(key)),), across=key
-            )
-    return criterion
+def _quoted(figure: Figure) -> Quote | None:
+    """What follows the colon, where one cell holds both the label that was asked for and its value."""
+    labelled = _LABELLED.fullmatch(figure.value.strip()) if isinstance(figure.value, str) else None
+    asked = set(figure.scene.wording.stems)
+    if labelled and figure.is_cell and {word.stem for word in words_of(labelled[1])} <= asked:
+        return Quote(figure.things.side.cell(figure.things.at, figure.field.at), labelled[2])
+    return None
 
 
 def _listed(draft: Draft) -> Plan:
     figure = draft.first
     if draft.label:
-        return Unique(Labels(_select(figure), draft.label.side.field(draft.label.at)))
+        return Unique(Labels(select_of(figure), draft.label.side.field(draft.label.at)))
     across = figure.field
     if figure.things.shape == FAMILY and across.at >= across.side.size:
         return Select.of(*(_header(figure.things, at) for at in figure.things.members.tolist()))
-    return _select(figure) if across.side.profile(across.at).figures > 0.5 else Unique(_select(figure))
+    return select_of(figure) if across.side.profile(across.at).figures > 0.5 else Unique(select_of(figure))
 
 
-def _winner(draft: Draft, first: Figure, second: Figure | None) -> Plan:
-    def measured(one: Plan, two: Plan | None) -> Plan:
-        if two is None:
-            return one
+def _winner(draft: Draft) -> Plan:
+    """Named by a field where one holds each line's label, and else line by line."""
+
+    def measured(operands: list[Select]) -> Plan:
+        if len(operands) == 1:
+            return operands[0]
         operator = _CHANGES[draft.operation]
-        return Arithmetic(operator, two, one) if operator == "growth" else Arithmetic(operator, one, two)
+        return Arithmetic(operator, *operands[:: -1 if operator == "growth" else 1])
 
-    things, side = first.things, first.things.side
+    things, side = draft.first.things, draft.first.things.side
     field = draft.label.side.field(draft.label.at) if draft.label else _naming_field(things)
     if field:
-        return Labels(_ranked(draft, measured(_select(first), second and _select(second))), field)
-    filled = things.members[~np.isnan(first.numbers if second is None else first.numbers + second.numbers)]
+        return Labels(_ranked(draft, measured([select_of(each) for each in draft.figures])), field)
+    blank = np.isnan([side.numbers(each.field.at)[things.members] for each in draft.figures]).any(axis=0)
     options = tuple(
-        (
-            _header(things, at),
-            measured(
-                Select.of(side.cell(at, first.field.at)), second and Select.of(side.cell(at, second.field.at))
-            ),
-        )
-        for at in filled.tolist()
+        (_header(things, at), measured([Select.of(side.cell(at, each.field.at)) for each in draft.figures]))
+        for at in things.members[~blank].tolist()
     )
     return Labels(_ranked(draft, Options(options)))
 
@@ -249,6 +204,8 @@ def _name(figure: Figure, rival: Figure) -> Cell | str:
     own = [each for each in pick.criteria if each not in other.criteria]
     if own and own[0].across is not None:
         return side.cell(pick.at, own[0].across)
+    if pick.shape == LINE and (whom := _totalled(side, pick.at)):
+        return whom
     theirs = {header.label for header in other.side.path(other.at)} if len(other.members) else set()
     headers = [
         (
@@ -260,6 +217,14 @@ def _name(figure: Figure, rival: Figure) -> Cell | str:
         if header.cell and header.label not in theirs
     ]
     return max(headers, key=lambda each: each[:2])[2] if headers else side.cell(pick.at, side.other.naming)
+
+
+def _totalled(side: Side, at: int) -> Cell | None:
+    """The cell "North" for the line "North Total"."""
+    total, path = side.axis.totals.get(int(side.lines[at])), side.path(at)
+    first = side.position(total.parts[0]) if total and total.parts and path else None
+    named = [] if first is None else [each for each in side.path(first) if each.label in path[-1].label]
+    return named[-1].cell if named else None
 
 
 def _exists(figure: Figure) -> Plan:

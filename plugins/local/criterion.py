@@ -8,23 +8,13 @@ import numpy as np
 from ...core.conditions import passing
 from ...core.plan import Condition, Scalar, Test
 from ...core.strip import Mask
-from .grid import Side
 from .lexicon import Reals
 from .scene import Scene
+from .side import Side
 
 KINDS = (
-    "header",
-    "value",
-    "number",
-    "period",
-    "stretch",
-    "bound",
-    "empty",
-    "filled",
-    "flag",
-    "versus",
-    "looks",
-)
+    "header", "value", "number", "period", "stretch", "bound", "empty", "filled", "flag", "versus", "looks",
+)  # fmt: skip
 _OPPOSITES: dict[Test, Test] = {"=": "!=", "contains": "lacks", "empty": "filled"}
 
 
@@ -61,7 +51,7 @@ class Criterion:
         """The lines whose cell in one field meets the conditions. It accounts for the field's name too."""
         strip, claims = side.strip(across), frozenset(words)
         passed = [
-            passing(strip, each.field and each.field.part, each.test, operands_of(each))
+            passing(strip, each.field.part if each.field else None, each.test, operands_of(each))
             for each in conditions
         ]
         own = scene.wording.only(claims) if explains is None else explains

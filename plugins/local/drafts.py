@@ -5,16 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.figures import as_number
+from ...core.figures import as_date, as_number
 from ...core.plan import DatePart, Reduction, Relation
+from ...core.strip import Floats
 from ...core.values import Value
 from .criterion import Criterion
 from .grid import Grid
 from .lexicon import Reals
-from .picks import LINE, Pick
+from .picks import Pick
 from .scene import Scene
+from .side import LONG
 from .wording import SUPERLATIVES
 
+_SAMPLE = 24
+_HUGE = 1e30
 _RANKING = (*SUPERLATIVES, "more", "less")
 _CHANGE = ("difference", "rise", "fall", "more", "less", "compared", "points", "growth", "between")
 
@@ -33,6 +37,8 @@ OPERATIONS: dict[str, tuple[str, ...]] = {
     "span": ("range", "largest", "smallest", "difference", "between"),
     "winner": (*_RANKING, "all"),
     "top_group": (*_RANKING, "sum", "all"),
+    "kept_groups": ("list", "sum", "all"),
+    "count_groups": ("count", "sum", "all"),
     "top_table": (*_RANKING, "sum", "all"),
     "groups": ("by", "per", "both", "sum", "list"),
     "top_difference": (*_RANKING, *_CHANGE),
@@ -86,6 +92,10 @@ class Figure:
     def is_cell(self) -> bool:
         return len(self.things.members) == len(self.field.members) == 1 and not self.reduction
 
+    @property
+    def is_date(self) -> bool:
+        return self.is_cell and as_date(self.value, self.scene.grid.table.sheet.conventions) is not None
+
     @cached_property
     def value(self) -> Value:
         """What its first cell holds."""
@@ -94,27 +104,32 @@ class Figure:
         return self.scene.grid.table.sheet.value(*self.things.side.cell(self.things.at, self.field.at)[1:])
 
     @cached_property
-    def numbers(self) -> Reals:
-        """The figures in its first field, NaN where there is none. They only inform the ranking."""
-        things = self.things
-        if things.shape == LINE or not len(self.field.members):
-            return np.array([as_number(self.value, self.scene.grid.table.sheet.conventions)], np.float32)
-        return things.side.numbers(self.field.at)[things.members].astype(np.float32)
+    def numbers(self) -> Floats:
+        """The figures in its first field, NaN where there is none; in a long table, a sample of them."""
+        things, side = self.things, self.things.side
+        if len(things.members) > 1 and len(self.field.members) and side.size <= LONG:
+            return side.numbers(self.field.at)[things.members]
+        sheet, members = side.grid.table.sheet, things.members[:: 1 + len(things.members) // _SAMPLE]
+        cells = [
+            side.cell(at, across) for across in self.field.members[:1].tolist() for at in members.tolist()
+        ]
+        return np.array([as_number(sheet.value(*cell[1:]), sheet.conventions) for cell in cells], np.float64)
 
     @cached_property
     def number(self) -> float:
-        """Roughly what it comes to, or NaN."""
+        """Roughly what it comes to, or NaN. It only informs the ranking."""
+        count = len(self.things.members)
         if self.reduction == "count":
-            return len(self.things.members)
-        numbers = self.numbers[~np.isnan(self.numbers)]
-        return (
-            float(numbers.mean() if self.reduction == "mean" else numbers.sum()) if len(numbers) else np.nan
-        )
+            return count
+        known = [min(max(each, -_HUGE), _HUGE) for each in self.numbers.tolist() if each == each]
+        if not known:
+            return np.nan
+        return sum(known) / len(known) if self.reduction == "mean" else sum(known) * count / len(self.numbers)
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """`label` is the field that names a winner or a group. `words` are accounted for besides: the 3 of "top 3"."""
+    """`label` names a winner or a group. `words` are accounted for besides, as the 3 of "top 3" is."""
 
     operation: str
     first: Figure
@@ -133,5 +148,6 @@ class Draft:
 
     @property
     def picks(self) -> list[Pick]:
-        picks = [pick for figure in self.figures for pick in (figure.things, figure.field)]
-        return [*picks, self.label] if self.label else picks
+        """Always five: those of the first and of the second figure, and the label. The first stands in."""
+        first, second = self.first, self.second or self.first
+        return [first.things, first.field, second.things, second.field, self.label or first.field]

@@ -7,7 +7,7 @@ from ...core.strip import Mask
 from .glossary import TITLES
 from .likeness import MATCHED
 from .scene import Scene
-from .search import scenes_for
+from .search import Search
 from .wording import SUPERLATIVES, Wording
 
 _LONGEST_BARE = 3  # words, in a follow-up that has no opening such as "what about"
@@ -39,7 +39,7 @@ def restated(question: Question) -> str:
     addition = question.text[wording.words[opening].start :].rstrip("?？.! ")
     base = previous.rstrip("?？.! ")
     whole = Wording.of(f"{base} ; {addition}")
-    scenes = scenes_for(question, whole)[0]
+    scenes = Search.of(question, whole).scenes
     if not scenes:
         return ""
     fresh = np.array([word.start > len(base) for word in whole.words])

@@ -15,22 +15,14 @@ from .lexicon import Entries, Phrase, Reals, look_up, stems_of_kind
 from .words import MONTHS, words_of
 
 TRAITS = (
-    "person",
-    "place",
-    "money",
-    "quantity",
-    "identifier",
-    "whole",
-    "usual",
-    "harm",
-    "not",
-    "percent",
+    "person", "place", "money", "quantity", "identifier", "whole", "usual", "harm", "not", "percent",
     "target",
-)
+)  # fmt: skip
 ROWS, COLUMNS, TITLES = 0, 1, 2
 
 _LONGEST_LABEL = 300  # characters; the rest of a long text is not matched
 _ASIDE = re.compile(r"[(\[（].*?[)\]）]")
+_NUMBERED_QUARTER = re.compile(r"^(\d{4})/([1-4])$")
 _FILLER, _LIGHT, _IN_ASIDE = 0.1, 0.6, 0.35
 _LONGEST_ACRONYM = 5
 
@@ -44,7 +36,7 @@ class Label(NamedTuple):
     day: date | None = None
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def spelt_out(text: str, day: date | None = None) -> tuple[Phrase, tuple[float, ...]]:
     """A label's stems, and how much each says about it. A label that is a date says its month and year."""
     if day:
@@ -52,7 +44,7 @@ def spelt_out(text: str, day: date | None = None) -> tuple[Phrase, tuple[float, 
         return (str(day.day), MONTHS[day.month - 1], str(day.year))[not with_day :], (0.3, 1.0, 1.0)[
             not with_day :
         ]
-    text = text[:_LONGEST_LABEL]
+    text = _NUMBERED_QUARTER.sub(r"\1 Q\2", text[:_LONGEST_LABEL])
     words = words_of(text)
     asides = [range(*match.span()) for match in _ASIDE.finditer(text)]
     filler, light = stems_of_kind("filler"), stems_of_kind("light")
@@ -125,7 +117,7 @@ class Glossary:
 
     def places_of(self, phrase: Phrase) -> list[int]:
         """The positions of the words of `phrase`, wherever a label has them in a row."""
-        found = []
+        found: list[int] = []
         for start in self._places.get(phrase[0], ()):
             owner = self.owners[start]
             at = start - self.starts[owner]

@@ -1,7 +1,9 @@
 """How alike each word of a question is to each word of some labels."""
 
+import re
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,14 +11,20 @@ from ...core.strip import Mask
 from .glossary import Glossary
 from .lexicon import Reals, look_up, synonyms
 from .wording import Wording
-from .words import LONGEST_PHRASE
+from .words import LONGEST_PHRASE, stem
 
 SAME, RESPELT, DERIVED, SHORTENED, SYNONYM, NEAR_NAME, OUTDONE = 1.0, 0.95, 0.85, 0.8, 0.75, 0.62, 0.45
+_SLIPPED = 0.79
 MATCHED = 0.6  # from here up, two words count as one
 
 _UNRELATED = 0.25  # the cosine of two words that have nothing to do with each other
 _AKIN = 0.55  # and that of two which begin alike because one is made from the other
+_SLIPPED_LETTERS = 4  # the most that two slips can add and take away
 _SHORTEST_PART = 4
+_ENDINGS = {"", "y", "ly", "er", "or", "al", "ion", "ation", "ment", "ness", "ity", "iv", "anc", "enc"}
+_PEOPLES, _ONE_PLACE = {"", "n", "an", "ian", "ern"}, 0.75
+_PLURALS = {"en", "n", "e", "es", "er", "ern", "x"}  # of other languages
+_UNDONE = re.compile(r"^(?:un|non)(?=\w{3})")
 _UMLAUTS = (("ae", "a"), ("oe", "o"), ("ue", "u"))
 
 
@@ -51,31 +59,49 @@ def likeness(wording: Wording, glossary: Glossary) -> Likeness:
     return Likeness(firm, np.maximum(firm, related[:, glossary.words]), near & ~outdone)
 
 
+class _Known(NamedTuple):
+    """A word, and what the vocabulary has on it."""
+
+    stem: str
+    known: bool
+    ordinary: bool
+
+
 def _respell(wording: Wording, at: int, glossary: Glossary, cosines: Reals, found: Reals) -> None:
-    """Match a word that no label has as it stands: a slip, a short form, a compound, a derived word."""
-    word, typed = wording.stems[at], wording.texts[at]
-    known, ordinary = wording.entries.known[at], wording.entries.ordinary[at]
-    ordinaries = glossary.entries.ordinary
+    """Match a word that no label has as it stands."""
+    word = _Known(wording.stems[at], wording.entries.known[at], wording.entries.ordinary[at])
+    own, entries = word.stem, glossary.entries
     for other, number in glossary.stems.items():
-        if len(other) < 3 or not (
-            other[0] == word[0] or ((not known and other[-1] == word[-1]) or other[1] == word[1])
+        if len(other) > 2 and (
+            other[0] == own[0] or other[1] == own[1] or (not word.ordinary and other[-2:] == own[-2:])
         ):
-            continue
-        both_plain = ordinary and ordinaries[number]
-        shared = len(commonprefix((word, other)))
-        if shared >= _SHORTEST_PART and cosines[number] > _AKIN and (ordinary or ordinaries[number]):
-            found[number] = DERIVED
-        elif not known and _without_umlauts(word) == _without_umlauts(other):
-            found[number] = RESPELT
-        elif _shortens(word, other, shared) and ordinaries[number]:
-            found[number] = OUTDONE if ordinary and cosines[number] < _UNRELATED else SHORTENED
-        elif _shortens(other, word, shared) and ordinary:
-            found[number] = OUTDONE if both_plain and cosines[number] < _UNRELATED else SHORTENED
-        elif not known and _compounds(typed, other):
-            found[number] = SHORTENED
-        elif not ordinary and _slip(word, typed, other):
-            slipped = ordinaries[number] and not known and not wording.capital[at]
-            found[number] = SHORTENED if slipped else NEAR_NAME
+            label_word = _Known(other, entries.known[number], entries.ordinary[number])
+            found[number] = _kinship(word, label_word, wording.texts[at], cosines[number])
+            if found[number] == np.float32(_SLIPPED) and wording.capital[at]:
+                found[number] = NEAR_NAME
+
+
+def _kinship(word: _Known, other: _Known, typed: str, cosine: float) -> float:
+    """How alike two words are as a derived word, a plural, a short form, a compound or a slip."""
+    shared = sum(takewhile(bool, map(str.__eq__, word.stem, other.stem)))
+    endings, plain = {word.stem[shared:], other.stem[shared:]}, word.ordinary or other.ordinary
+    # Flexible and flexibly; Africa and African, but never Julia and Julian.
+    one_root = endings <= _ENDINGS if plain else endings <= _PEOPLES and cosine > _ONE_PLACE
+    plural = not word.known and shared == len(other.stem) and typed[shared:] in _PLURALS
+    if (shared >= _SHORTEST_PART and ((plain and cosine > _AKIN) or plural)) or (
+        shared > _SHORTEST_PART and one_root
+    ):
+        return DERIVED
+    if not word.known and _without_umlauts(word.stem) == _without_umlauts(other.stem):
+        return RESPELT
+    for short, long in ((word, other), (other, word)):
+        if long.ordinary and _shortens(short.stem, long.stem, shared):
+            return OUTDONE if short.ordinary and cosine < _UNRELATED else SHORTENED
+    if not word.known and _compounds(typed, other.stem):
+        return SHORTENED
+    if not word.ordinary and _slip(word.stem, typed, other.stem):
+        return _SLIPPED if other.ordinary and not word.known else NEAR_NAME
+    return 0
 
 
 def _without_umlauts(word: str) -> str:
@@ -94,21 +120,16 @@ def _shortens(short: str, long: str, shared: int) -> bool:
 
 def _compounds(word: str, other: str) -> bool:
     """Whether `word` is two run together, one of them `other` or its beginning: "heizkosten", "heizung"."""
-    for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
-        head, tail = word[:cut], word[cut:]
-        for part, rest in ((head, tail), (tail, head)):
-            if other.startswith(part) or part.removesuffix("e") == other:
-                if (
-                    (rest,) in synonyms()
-                    or (rest.removesuffix("s"),) in synonyms()
-                    or look_up([rest]).ordinary[0]
-                ):
-                    return True
-    return False
+    cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+    halves = [pair for cut in cuts for pair in ((word[:cut], word[cut:]), (word[cut:], word[:cut]))]
+    rests = [stem(rest) for part, rest in halves if other.startswith(part) or stem(part) == other]
+    return any((rest,) in synonyms() or look_up([rest]).ordinary[0] for rest in rests)
 
 
 def _slip(word: str, typed: str, other: str) -> bool:
     if min(len(word), len(other)) < 3 or abs(len(word) - len(other)) > 3 or max(len(word), len(other)) < 4:
+        return False
+    if len(set(word) ^ set(other)) > _SLIPPED_LETTERS:
         return False
     from rapidfuzz.distance import OSA
 
@@ -128,15 +149,11 @@ def _match_contractions(wording: Wording, glossary: Glossary, firm: Reals) -> No
     """Initials, and words run together, in the question or in the label."""
     stems = wording.stems
     unmatched = firm.max(axis=1) < SAME
-    for at in np.flatnonzero(
-        unmatched
-        & wording.content
-        & (~wording.entries.ordinary | wording.capital | [len(w) < 4 for w in stems] | wording.entries.known)
-    ):
+    for at in np.flatnonzero(unmatched & wording.content):
         places = glossary.contractions.get(wording.texts[at]) or glossary.contractions.get(stems[at])
         if places and (len(stems[at]) > 4 or wording.capital[at] or wording.entries.rarity[at] > 0.55):
             firm[at, places] = DERIVED
-    for start in np.flatnonzero(~wording.filler):
+    for start in np.flatnonzero(~wording.filler).tolist():
         for stop in range(start + 2, min(start + LONGEST_PHRASE, len(stems)) + 1):
             if wording.filler[stop - 1] or not unmatched[start:stop].any():
                 continue
@@ -163,6 +180,8 @@ def _match_synonyms(wording: Wording, glossary: Glossary, firm: Reals) -> None:
     for start in range(len(stems)):
         for stop in range(start + 1, min(start + LONGEST_PHRASE, len(stems)) + 1):
             senses = thesaurus.get(tuple(stems[start:stop]))
+            if stop - start == 1 and (rest := _UNDONE.sub("", stems[start])) != stems[start]:
+                senses = [*(senses or ()), [("not", rest), ("non", rest), ("no", rest)]]
             if not senses or (stop - start == 1 and wording.filler[start]):
                 continue
             others = {other for sense in senses for other in sense if other[0] in glossary.stems}

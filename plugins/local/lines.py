@@ -7,36 +7,24 @@ from functools import cached_property
 import numpy as np
 
 from ...core.strip import Ints
+from .columns import Columns
 from .criterion import Criterion
 from .glossary import TRAITS
-from .grid import LONG, Profile, Side
 from .lexicon import Reals
 from .likeness import MATCHED
 from .scene import Scene
-
-Columns = dict[str, Reals]
+from .side import LONG, Profile, Side
 
 SHORTLIST = 90  # lines of one side that are scored
 _ASKING = (
-    "who",
-    "when",
-    "where",
-    "which",
-    "count",
-    "much",
-    "percent",
-    "sum",
-    "mean",
-    "largest",
-    "latest",
-    "rise",
+    "who", "when", "where", "which", "count", "much", "percent", "sum", "mean", "largest", "latest", "rise",
     "fall",
-)
+)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """The lines of one side that are worth scoring: `at` has their positions, and each array a row for each."""
+    """The lines of one side that are worth scoring. `at` has their positions; arrays have a row for each."""
 
     side: Side
     at: Ints
@@ -65,16 +53,22 @@ class Lines:
     def best(self, count: int, *, keys: bool = False) -> list[int]:
         return [at for at in self.rows if keys or at < self.side.size][:count]
 
+    def fit(self, at: int) -> float:
+        """How well a line's cells would do as the name that is asked for."""
+        return float(self.features["answer_fit"][self.rows[at]])
+
     def score(self, at: int) -> float:
         return float(self.scores[self.rows[at]])
 
 
 def lines_of(
-    scene: Scene, side: Side, criteria: list[Criterion], scorer: Callable[[Columns], Reals]
+    scene: Scene, side: Side, named: list[list[Criterion]], scorer: Callable[[Columns], Reals]
 ) -> Lines:
-    """`criteria` are those that name lines by what their cells hold."""
+    """`named` has, for each side, the criteria that name its lines."""
     mentions, weights = scene.mentions, scene.wording.weights
-    in_cells = [each for each in criteria if each.kind not in ("header", "stretch") and not each.negated]
+    in_cells = [
+        each for each in named[side.number] if each.kind not in ("header", "stretch") and not each.negated
+    ]
     at = _shortlist(scene, side, in_cells)
     paths = side.paths[at]
     by_path, loose = mentions.firm[paths].max(axis=1), mentions.loose[paths].max(axis=1)
@@ -106,6 +100,7 @@ def lines_of(
         **_places(scene, side, at),
         **_holdings(scene, side, at),
     }
+    features |= _fitness(scene, side, at, features, named[1 - side.number])
     return Lines(side, at, explains, loose, near, clash, features, scorer)
 
 
@@ -134,6 +129,8 @@ def _evidence(scene: Scene, side: Side, explains: Reals, loose: Reals) -> Column
     gain, rare_gain, loose_gain = explains @ weights, explains @ rare, loose @ weights
     unclaimed = weights * (1 - scene.in_labels)
     guessed = loose @ unclaimed
+    said = ((explains >= MATCHED) & ~wording.filler).astype(np.float32)
+    outranked = said @ (1 - said).T == 0  # whether the second line has every word that the first has
     return {
         "gain": gain,
         "gain_behind": gain - gain.max(),
@@ -151,6 +148,10 @@ def _evidence(scene: Scene, side: Side, explains: Reals, loose: Reals) -> Column
         "loose_focus": (loose * wording.focus).max(axis=1),
         "lateness": (explains * rare) @ np.linspace(0, 1, len(wording)) / (rare_gain + 0.01),
         "negation": explains @ wording.marked("not"),
+        "negated_gain": explains @ (rare * wording.following("not", reach=3)),
+        "reference_gain": explains @ (rare * wording.following("compared", reach=5)),
+        "equals": (outranked & outranked.T).sum(axis=1) - 1,
+        "betters": (outranked & ~outranked.T).sum(axis=1),
     }
 
 
@@ -209,7 +210,7 @@ def _places(scene: Scene, side: Side, at: Ints) -> Columns:
     same = np.ones(len(at), np.float32)
     return {
         "is_key": 1 - is_data * same,
-        "is_naming": (at == side.naming) * same,
+        "is_naming": (at == side.naming) + 2 * (at == side.describing) * same,
         "is_total": (side.totals[np.minimum(at, side.size - 1)] & is_data) * same,
         "place": np.where(is_data, at / max(side.size - 1, 1), -1),
         "latest": np.array(
@@ -222,11 +223,58 @@ def _places(scene: Scene, side: Side, at: Ints) -> Columns:
     }
 
 
+def _fitness(scene: Scene, side: Side, at: Ints, features: Columns, crossing: list[Criterion]) -> Columns:
+    """Whether each line, as a field, holds the kind of thing that is asked for, or only what was given."""
+    wording = scene.wording
+    given = np.zeros(len(at), np.float32)
+    for criterion in crossing:
+        tested = at >= side.size if criterion.kind == "header" else at == criterion.across
+        given = np.maximum(given, tested * criterion.quality * (not criterion.negated))
+    worded = features["texts"] * (1 - features["coded"])
+    percent = np.maximum.reduce([features[name] for name in ("percent", "in_percent", "is_percent")])
+    countable = (
+        features["integers"] * (1 - features["years"]) * (1 - percent) * (1 - features["is_identifier"])
+    )
+    names = (
+        wording.has("who") * worded * (0.3 + 0.7 * features["is_person"])
+        + wording.has("where") * worded * features["is_place"]
+        + wording.has("when") * np.maximum(features["dates"], features["years"])
+    )
+    figures = (
+        wording.has("count")
+        * countable
+        * (1 - 0.7 * features["is_money"])
+        * (0.5 + 0.5 * features["is_quantity"])
+        + wording.has("much") * features["figures"] * (0.3 + 0.7 * features["is_money"])
+        + wording.has("percent", "share") * percent
+    )
+    fit = (
+        0.5 * (features["loose_focus"] + features["focus"].clip(max=1))
+        + 0.3 * features["path_gain"].clip(max=2)
+        + names
+    )
+    fit = (
+        fit
+        * (1 - 0.6 * given)
+        * np.where((features["figures"] > 0.5) & (features["is_key"] + features["years"] == 0), 0.5, 1)
+    )
+    fit = fit + 0.1 * features["is_key"] + 0.05 * worded * features["variety"] - 0.01 * features["place"]
+    return {
+        "given": given,
+        "kind_fit": names + figures,
+        "kind_ahead": _ahead(names + figures),
+        "answer_fit": fit,
+        "answer_ahead": _ahead(fit),
+    }
+
+
 def _holdings(scene: Scene, side: Side, at: Ints) -> Columns:
     """What each line's cells hold, and what kind of thing is asked for."""
     profiles = np.array([side.profile(each) for each in at.tolist()], np.float32)
     same = np.ones(len(at), np.float32)
+    units = [side.axis.units.get(line, side.grid.table.unit) for line in side.lines[at].tolist()]
     return {
+        "in_percent": np.array(["%" in unit for unit in units], np.float32),
         **dict(zip(Profile._fields, profiles.T, strict=True)),
         **{f"asks_{kind}": scene.wording.has(kind) * same for kind in _ASKING},
     }

@@ -26,6 +26,7 @@ class Mentions:
     gist: Reals
     near: Reals  # for each word of the question, whether it is a name that the label spells differently
     clash: Reals  # and whether it stands where the label has another word: "Oxley" for "Oxmere Haulage"
+    name_clash: Reals  # the same, where that other word is a name too
     traits: Reals
 
     @classmethod
@@ -58,9 +59,10 @@ def _compare(wording: Wording, glossary: Glossary) -> dict[str, Reals]:
     adjoining = np.array([not wording.before(at).strip(" -") for at in range(1, len(wording))], np.bool_)[
         :, None
     ]
-    clash = np.zeros(matched.shape, np.float32)
-    clash[1:, 1:] += anchors[:-1, :-1] & strangers[1:, 1:] & (gaps[1:] & glossary.joined) & adjoining
-    clash[:-1, :-1] += anchors[1:, 1:] & strangers[:-1, :-1] & (gaps[:-1] & glossary.joined) & adjoining
+    clash = np.zeros(matched.shape, np.bool_)
+    clash[1:, 1:] |= anchors[:-1, :-1] & strangers[1:, 1:] & (gaps[1:] & glossary.joined) & adjoining
+    clash[:-1, :-1] |= anchors[1:, 1:] & strangers[:-1, :-1] & (gaps[:-1] & glossary.joined) & adjoining
+    named = ~glossary.entries.ordinary[glossary.words] | wording.capital[:, None]
     return {
         "firm": firm,
         "loose": by_label(alike.loose),
@@ -72,6 +74,7 @@ def _compare(wording: Wording, glossary: Glossary) -> dict[str, Reals]:
         "verbatim": ((runs == glossary.sizes - 1) & (cover > 0.9)).astype(np.float32),
         "gist": glossary.gists @ wording.gist,
         "near": by_label(alike.near.astype(np.float32)),
-        "clash": by_label(clash.clip(max=1) * (1 - alike.loose)),
+        "clash": by_label(clash * (1 - alike.loose)),
+        "name_clash": by_label((clash & named).astype(np.float32)),
         "traits": glossary.traits,
     }

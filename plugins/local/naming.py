@@ -10,10 +10,10 @@ import numpy as np
 from ...core.plan import Condition
 from ...core.strip import Mask
 from .criterion import Criterion
-from .grid import LONG, Side
 from .likeness import MATCHED
 from .periods import Period
 from .scene import Scene
+from .side import LONG, Side
 
 _WHOLE = 0.9  # the cover of a label that was said in full
 _MOST_NAMED = 24
@@ -24,7 +24,8 @@ _NEGATION_REACH = 3  # words between "excluding" and what it excludes
 
 def naming_criteria(scene: Scene, side: Side) -> list[Criterion]:
     found = [*_by_labels(scene, side), *_by_numbers(scene, side), *_by_times(scene, side)]
-    return [*found, *(opposite for each in found if (opposite := _negated(scene, each)))]
+    negatable = found if side is side.grid.things or side.grid.table.kind == "crosstab" else []
+    return [*found, *(opposite for each in negatable if (opposite := _negated(scene, each)))]
 
 
 def _by_labels(scene: Scene, side: Side) -> Iterator[Criterion]:
@@ -50,7 +51,7 @@ def _by_labels(scene: Scene, side: Side) -> Iterator[Criterion]:
             kept.append((float(worth.max()) * (0.5 if outdone else 1), across, claims, best))
     for _, across, claims, labels in sorted(kept, key=lambda each: -each[0])[:_MOST_NAMED]:
         criterion = _of_labels(scene, side, across, claims, labels)
-        if criterion.mask.any():
+        if (criterion.mask if across is None else criterion.mask & ~side.totals).any():
             yield criterion
 
 
@@ -69,11 +70,11 @@ def _of_labels(
     mentions = scene.mentions
     explains, cover = mentions.firm[labels].max(axis=0), float(mentions.telling_cover[labels].max())
     if across is None:
-        mask = np.isin(side.paths[: side.size], labels).any(axis=1)
+        mask = np.asarray(np.isin(side.paths[: side.size], labels).any(axis=1))
         return Criterion("header", mask, claims, explains, quality=cover, labels=tuple(labels))
     field = side.other.field(across)
     texts = tuple(dict.fromkeys(mentions.labels[at].text.strip() for at in labels))
-    tests = (Condition(field, "=", texts if len(texts) > 1 else texts[0]),)
+    tests: tuple[Condition, ...] = (Condition(field, "=", texts if len(texts) > 1 else texts[0]),)
     if side.grid.is_searched(across) and len(texts) > 1 and cover < _WHOLE:
         # Only some of the values with these words were fetched, so the test is for the words.
         tests = tuple(Condition(field, "contains", scene.wording.written(at)) for at in sorted(claims))

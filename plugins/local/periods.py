@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import pairwise
 
 from ...core.figures import Conventions, read_date
 from ...core.plan import Condition, Field, Relation
@@ -41,6 +42,8 @@ class Moment:
         """The year and months that the words of a line's labels name."""
         years = [int(word) for word in stems if is_year(word)]
         seasons = [_SEASONS[word] for word in stems if word in _SEASONS]
+        if len(seasons) == 2 and seasons[0][1] < seasons[1][0]:  # "January to June"
+            seasons = [(seasons[0][0], seasons[1][1])]
         first, last = min(seasons, key=lambda months: months[1] - months[0], default=(0, 0))
         return cls(years[0] if years else 0, first, last)
 
@@ -112,7 +115,7 @@ def periods_in(wording: Wording, conventions: Conventions) -> list[Period]:
     moments = _moments(wording, conventions)
     years = {moment.year for moment, _ in moments if moment.year}
     periods = [Period(words, moment, moment) for moment, words in moments if moment.year or moment.first]
-    for (start, opening), (end, closing) in zip(moments, moments[1:], strict=False):
+    for (start, opening), (end, closing) in pairwise(moments):
         if _joins(wording, opening, closing) and (end.year or end.first):
             if not start.year and not start.first:
                 start = replace(end, day=start.day)

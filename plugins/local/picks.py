@@ -1,4 +1,4 @@
-"""The ways to pick lines of one side: one line, a pair, the lines that meet criteria, a family of siblings."""
+"""The ways to pick lines of one side: one, a pair, those that meet criteria, a family of siblings."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,28 +10,32 @@ import numpy as np
 from ...core.strip import Ints, Mask
 from .criterion import KINDS, Criterion
 from .glossary import TRAITS
-from .grid import Side
 from .lexicon import Reals
 from .likeness import MATCHED
 from .lines import Lines
 from .scene import Scene
+from .side import Side
 
 LINE, FILTER, FAMILY = range(3)
 
 OF_LINES = (
-    "gain", "gain_behind", "rare_gain", "rare_ahead", "guessed", "guessed_ahead", "missed_own", "focus", "loose_focus",
-    "cell_gain", "cell_cover", "telling_cover", "loose_cover", "verbatim", "cover_over_siblings", "least_cover",
-    "path_unsaid", "unnamed_levels", "implied_levels", "depth", "leaf_whole", "is_person", "is_place", "is_money",
-    "is_quantity", "is_identifier", "is_harm", "is_percent", "is_target", "is_key", "is_naming", "is_total", "place",
-    "year", "down", "of_records", "lines", "figures", "dates", "percent", "integers", "years", "variety", "length",
+    "gain", "gain_behind", "rare_gain", "rare_ahead", "guessed", "guessed_ahead", "missed_own", "focus",
+    "loose_focus", "cell_gain", "cell_cover", "telling_cover", "loose_cover", "verbatim",
+    "cover_over_siblings", "least_cover", "path_unsaid", "unnamed_levels", "implied_levels", "depth",
+    "leaf_whole", "is_person", "is_place", "is_money", "is_quantity", "is_identifier", "is_harm",
+    "is_percent", "is_target", "is_key", "is_naming", "is_total", "place", "year", "down", "of_records",
+    "lines", "figures", "dates", "percent", "integers", "years", "variety", "length", "coded", "magnitude",
+    "is_usual", "latest", "in_percent", "equals", "betters", "given", "kind_fit", "kind_ahead", "answer_fit",
+    "answer_ahead", "reference_gain",
 )  # fmt: skip
 OF_SETS = (
-    "shape", "members", "share", "chance", "mean_score", "worth_behind", "criteria", "alternatives", "quality",
-    "named", "values", "negated", "idle", "totals", "level", "member_focus", "members_named", "timed",
-    *(f"by_{kind}" for kind in KINDS),
+    "shape", "members", "share", "chance", "mean_score", "worth_behind", "criteria", "alternatives",
+    "quality", "named", "values", "negated", "idle", "aside", "weakest", "asked", "totals", "level",
+    "member_focus", "members_named", "timed", *(f"by_{kind}" for kind in KINDS),
 )  # fmt: skip
 FEATURES = ("score", "raw_score", "rank", "lead", *OF_LINES, *OF_SETS)
 
+_OF_SIDES = np.isin(FEATURES[: -len(OF_SETS)], ("down", "of_records", "lines"))
 _CRITERIA_TRIED = 9
 _MOST_CRITERIA = 5
 _FILTERS, _FAMILIES, _PAIRS, _PAIRED_LINES = 6, 5, 4, 5
@@ -52,6 +56,7 @@ class Pick:
     features: Reals
     criteria: tuple[Criterion, ...] = ()
     level: int = -1
+    listed: bool = False  # whether the question names each member
 
     @property
     def at(self) -> int:
@@ -79,7 +84,11 @@ class Picks:
                 else lines.explains[row]
             )
             loose = np.maximum(lines.loose[row], explains)
-            near, clash, features = lines.near[row], lines.clash[row], self._table[row]
+            near, clash, features = (
+                lines.near[row] * self._holds_names,
+                lines.clash[row] * self._holds_names,
+                self._table[row],
+            )
             self._lines[at] = Pick(self.side, LINE, np.array([at]), explains, loose, near, clash, features)
         return self._lines[at]
 
@@ -96,16 +105,13 @@ class Picks:
     @cached_property
     def answers(self) -> list[Pick]:
         """The lines that might hold a wanted name, the one that names the other side's lines first."""
-        features, wording = self.lines.features, self.scene.wording
-        fit = features["focus"] + features["loose_focus"] + 0.3 * features["gain"] + 0.1 * features["is_key"]
-        fit = fit + wording.has("who") * (features["is_person"] + 0.1) * features["texts"]
-        fit = fit + wording.has("where") * features["is_place"] + wording.has("when") * features["dates"]
-        fit = fit * np.where(
-            (features["figures"] > 0.5) & (features["is_key"] + features["years"] == 0), 0.4, 1
-        )
-        fit = fit + 0.05 * features["texts"] * features["variety"] - 0.01 * features["place"]
+        fit = self.lines.features["answer_fit"]
         order = self.lines.at[np.argsort(-fit, kind="stable")[:3]].tolist()
-        return [self.line(at) for at in dict.fromkeys([self.side.naming, *order]) if at in self.lines.rows]
+        return [
+            self.line(at)
+            for at in dict.fromkeys([self.side.naming, *order[:2], self.side.describing, order[-1]])
+            if at in self.lines.rows
+        ][:4]
 
     @cached_property
     def pairs(self) -> list[tuple[Pick, Pick]]:
@@ -139,11 +145,11 @@ class Picks:
             ]
             if family:
                 yield max(family, key=self.lines.score)
-                yield from [each for each in family if self._wholes[each]][:1]
+                yield from [each for each in family if self.wholes[each]][:1]
         line = int(side.lines[at])
         wholes = [side.position(total) for total, over in side.axis.totals.items() if line in over.parts]
         yield from [each for each in wholes if each is not None][:1]
-        yield from [each for each in rows if each < side.size and self._wholes[each]][:1]
+        yield from [each for each in rows if each < side.size and self.wholes[each]][:1]
         if at in side.moments:
             earlier = [each for each in rows if side.moments.get(each, side.moments[at]) < side.moments[at]]
             yield from sorted(earlier[:3], key=side.moments.__getitem__)[-1:]
@@ -151,6 +157,10 @@ class Picks:
     @cached_property
     def filters(self) -> list[Pick]:
         """The combinations of criteria that account for the most, and last of all every line."""
+        return list(dict.fromkeys(map(self.filter, self._combinations)))
+
+    @cached_property
+    def _combinations(self) -> list[tuple[Criterion, ...]]:
         ranked = sorted(self.criteria, key=lambda each: -self._worth((each,)))[:_CRITERIA_TRIED]
         sets: list[tuple[Criterion, ...]] = [()]
         for criterion in ranked:
@@ -161,11 +171,7 @@ class Picks:
                 and all(each.claims.isdisjoint(criterion.claims) for each in chosen)
             ]
         best = sorted(sets[1:], key=self._worth, reverse=True)[:_FILTERS]
-        self.__dict__["_best_worth"] = self._worth(best[0]) if best else 0.0
-        singles = [(each,) for each in ranked[:2]]
-        return list(dict.fromkeys(self.filter(chosen) for chosen in (*best, *singles, ())))
-
-    _best_worth = 0.0
+        return [*best, *((each,) for each in ranked[:2]), ()]
 
     def _worth(self, chosen: tuple[Criterion, ...]) -> float:
         return sum(self._worths[each] for each in chosen)
@@ -176,11 +182,16 @@ class Picks:
         return {
             each: float(weights[list(each.claims)] @ each.explains[list(each.claims)])
             * (0.4 + 0.6 * each.quality)
-            + 0.2 * each.named
+            + 0.3 * each.named
+            - 0.3 * (each.kind == "number" and not each.named)
             + 0.3 * each.negated
             - 0.1
             for each in self.criteria
         }
+
+    def without(self, words: frozenset[int]) -> list[Pick]:
+        """The best filter, less the criteria that claim these words."""
+        return [self.filter(tuple(each for each in self._combinations[0] if each.claims.isdisjoint(words)))]
 
     def filter(self, chosen: tuple[Criterion, ...]) -> Pick:
         key = frozenset(chosen)
@@ -202,14 +213,17 @@ class Picks:
         clash = np.maximum.reduce([nothing, *(mentions.clash[labels].min(axis=0) for labels in labelled)])
         loose = np.maximum.reduce([explains, *(mentions.loose[labels].max(axis=0) for labels in labelled)])
         kinds = [each.kind for each in chosen]
-        facts = {
-            "worth_behind": self._worth(chosen) - self._best_worth,
+        facts: dict[str, float] = {
+            "worth_behind": self._worth(chosen) - self._worth(self._combinations[0]),
             "criteria": len(chosen),
             "alternatives": len(chosen) - len(merged),
             "quality": min((each.quality for each in chosen), default=1),
             "named": min((each.named for each in chosen if each.across is not None), default=-1),
             "values": max((len(labels) for labels in labelled), default=0),
             "negated": sum(each.negated for each in chosen),
+            "aside": sum(bool(self.scene.wording.aside[list(each.claims)].all()) for each in chosen),
+            "weakest": min((self._worths[each] for each in chosen), default=2),
+            "asked": max((self.scene.wording.focus[list(each.claims)].max() for each in chosen), default=0),
             "idle": sum(bool(each.mask.all()) for each in chosen),
             "totals": int(mask.sum()) - len(members),
             **{f"by_{kind}": kinds.count(kind) for kind in kinds},
@@ -242,12 +256,31 @@ class Picks:
                 )
                 found.append((worth, level, labels, family))
         found.sort(key=lambda each: -each[0])
-        return [
+        picks = [
             self._family(level, labels, family, worth - found[0][0])
             for worth, level, labels, family in found[:_FAMILIES]
         ]
+        # Three or more siblings that the question lists are a family of their own.
+        listed = [
+            (
+                level,
+                labels,
+                [
+                    at
+                    for at in family
+                    if mentions.telling_cover[side.paths[at, len(labels) - level]] >= MATCHED
+                ],
+                len(family),
+            )
+            for _, level, labels, family in found[: 2 * _FAMILIES]
+        ]
+        return [self._family(*each[:3], 0, listed=True) for each in listed if 2 < len(each[2]) < each[3]][
+            :1
+        ] + picks
 
-    def _family(self, level: int, shared: list[int], family: list[int], behind: float) -> Pick:
+    def _family(
+        self, level: int, shared: list[int], family: list[int], behind: float, *, listed: bool = False
+    ) -> Pick:
         side, mentions, wording = self.side, self.scene.mentions, self.scene.wording
         lines = set(side.lines[family].tolist())
         own = side.paths[:, len(shared) - level]
@@ -260,9 +293,9 @@ class Picks:
         ]
         members = np.array([at for at in family if at not in sums] if len(family) - len(sums) > 1 else family)
         labels, differing = [*shared, -1], own[members]
-        explains = np.maximum.reduce(
-            [self._captions, mentions.firm[labels].max(axis=0), mentions.firm[differing].min(axis=0)]
-        )
+        named = mentions.telling_cover[differing] >= MATCHED
+        said = mentions.firm[differing].max(axis=0) if named.all() else mentions.firm[differing].min(axis=0)
+        explains = np.maximum.reduce([self._captions, mentions.firm[labels].max(axis=0), said])
         loose = np.maximum.reduce(
             [explains, mentions.loose[labels].max(axis=0), mentions.loose[differing].mean(axis=0)]
         )
@@ -274,7 +307,8 @@ class Picks:
             "totals": len(family) - len(members),
             "level": len(shared) - level,
             "member_focus": (mentions.loose[differing] * wording.focus).max(axis=1).mean(),
-            "members_named": (mentions.telling_cover[differing] >= MATCHED).sum(),
+            "members_named": named.sum(),
+            "alternatives": len(members) * listed,
             "timed": len({side.moments.get(at) for at in members.tolist()}) > 1,
         }
         near, clash = mentions.near[labels].max(axis=0), mentions.clash[labels].max(axis=0)
@@ -288,6 +322,7 @@ class Picks:
             clash,
             self._of_set(FAMILY, members, facts),
             level=level,
+            listed=listed,
         )
 
     def _of_set(self, shape: int, members: Ints, facts: dict[str, float]) -> Reals:
@@ -300,6 +335,8 @@ class Picks:
         facts |= {"shape": shape, "members": len(members), "share": len(members) / self.side.size}
         facts |= {"chance": np.exp(scores).sum(), "mean_score": scores.mean()}
         features = self._table[rows[scores.argmax()] if len(rows) else lines.scores.argmin()].copy()
+        if shape == FILTER and self._is_list:
+            features[: -len(OF_SETS)] *= _OF_SIDES  # among records, one line's own features would be noise
         features[-len(OF_SETS) :] = [facts.get(name, 0) for name in OF_SETS]
         return np.asarray(features)
 
@@ -320,12 +357,21 @@ class Picks:
         table[:, FEATURES.index("members")] = 1
         return table
 
+    @property
+    def _is_list(self) -> bool:
+        return self.side is self.side.grid.things and self.side.grid.table.kind != "crosstab"
+
+    @property
+    def _holds_names(self) -> bool:
+        """A list's fields are called by ordinary words, so a slip in one is never another's name."""
+        return self.side is self.side.grid.things or self.side.grid.table.kind == "crosstab"
+
     @cached_property
     def _captions(self) -> Reals:
         return self.scene.by_captions(self.side)
 
     @cached_property
-    def _wholes(self) -> Mask:
+    def wholes(self) -> Mask:
         """The lines that a label or a sum marks as the whole of others."""
         side = self.side
         return np.asarray(

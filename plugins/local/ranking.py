@@ -1,9 +1,6 @@
 """From drafts to readings, best first, with the chance that the best is right."""
 
-import json
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
@@ -11,52 +8,32 @@ from ...core.errors import PlanError
 from ...core.forest import Forest
 from ...core.plan import Plan
 from ...core.question import Question
-from ...core.strip import Floats, Ints, label_of
+from ...core.strip import Floats, label_of
 from .compose import plan_of
 from .drafts import Draft
-from .features import Accounts, as_table, describe
+from .accounts import Accounts
+from .features import describe
 from .lexicon import Reals
-from .lines import Columns
-from .search import drafts_for
+from .columns import Columns
+from .model import Scorer
+from .search import Search
 from .wording import Wording
-from .words import DATA
-
-FINALISTS = 24  # drafts that pass the sieve and are ranked in earnest
-FORESTS = ("lines", "sieve", "ranker", "judge")
 
 _READINGS = 4
 _PLANS_RUN = 10
-_NEGLIGIBLE = 0.002
+_NEGLIGIBLE, _UNLIKELY = 0.002, 0.03  # of the best draft's chance
 _LONG_RUN = 20_000  # lines; on a longer table, only the likelier plans are run
 _VALUES_COMPARED = 40
 _JUDGED = (
-    "left", "left_content", "left_loosely", "left_most", "left_share", "left_names", "left_focus", "left_besides_focus",
-    "left_years", "left_numbers", "left_content_behind", "rivalled", "rivalled_most", "unknown", "unknown_akin",
-    "clash", "cues_unmet", "words", "scores", "is_value", "is_list", "is_choose", "is_winner", "table_kind",
-    "things_score", "things_lead", "things_least_cover", "things_unnamed_levels", "things_gain", "things_quality",
-    "field_score", "field_lead", "field_least_cover", "field_unnamed_levels", "field_gain", "least_gain",
+    "left", "left_content", "left_loosely", "left_most", "left_share", "left_names", "left_focus",
+    "left_besides_focus", "left_years", "left_numbers", "left_content_behind", "rivalled", "rivalled_most",
+    "unknown", "unknown_akin", "clash", "cues_unmet", "words", "scores", "is_value", "is_list", "is_choose",
+    "is_winner", "table_kind", "things_score", "things_lead", "things_least_cover", "things_unnamed_levels",
+    "things_gain", "things_quality", "field_score", "field_lead", "field_least_cover", "field_unnamed_levels",
+    "field_gain", "least_gain", "things_equals", "field_equals", "things_betters", "field_betters",
+    "left_in_earnest", "left_beside", "left_wholly", "uncued", "field_kind_fit", "field_guessed",
+    "figure_singled_out", "things_shape", "things_weakest",
 )  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Model:
-    """What training leaves behind. `bar` is the confidence below which the answer is "not sure"."""
-
-    lines: Forest
-    sieve: Forest
-    ranker: Forest
-    judge: Forest
-    bar: float
-
-    @classmethod
-    def load(cls, folder: Path) -> "Model":
-        lines, sieve, ranker, judge = (Forest.load(folder / f"{name}.npz") for name in FORESTS)
-        return cls(lines, sieve, ranker, judge, json.loads((folder / "bar.json").read_text())["bar"])
-
-
-@cache
-def shipped() -> Model:
-    return Model.load(DATA)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +45,9 @@ class Slate:
     accounts: Accounts
 
     @classmethod
-    def of(cls, question: Question, wording: Wording, lines: Forest) -> "Slate | None":
-        drafts, standings = drafts_for(question, wording, lambda features: scored(lines, features))
+    def of(cls, question: Question, wording: Wording, lines: Scorer) -> "Slate | None":
+        search = Search.of(question, wording)
+        drafts, standings = search.drafts(lines), {scene: search.standing(scene) for scene in search.scenes}
         return cls(drafts, *describe(wording, drafts, standings)) if drafts else None
 
 
@@ -84,25 +62,20 @@ class Reading:
     failure: str = ""
 
 
-def scored(forest: Forest, features: Columns, rows: Ints | slice = slice(None)) -> Reals:
-    return forest.predict(as_table({name: features[name][rows] for name in forest.names})).astype(np.float32)
-
-
 def chances(scores: Reals) -> Floats:
     """Each draft competes with the others, and with "none of these", whose score is 0."""
     return np.asarray(np.exp(scores - np.logaddexp.reduce(np.append(scores, 0.0))), np.float64)
 
 
-def readings_of(question: Question, slate: Slate, sieve: Forest, ranker: Forest) -> list[Reading]:
-    finalists = np.argsort(-scored(sieve, slate.features), kind="stable")[:FINALISTS]
-    scores = scored(ranker, slate.features, finalists)
+def readings_of(question: Question, slate: Slate, scorer: Scorer) -> list[Reading]:
+    finalists, scores = scorer.finalists(scorer.table(slate.features))
     likely = chances(scores)
     found: dict[object, Reading] = {}
-    for rank in np.argsort(-scores, kind="stable")[:_PLANS_RUN].tolist():
-        at = int(finalists[rank])
+    for rank, at in enumerate(finalists[:_PLANS_RUN].tolist()):
         draft = slate.drafts[at]
-        slight = likely[rank] < _NEGLIGIBLE * likely.max()
-        if slight and (len(found) >= _READINGS or draft.first.things.side.size > _LONG_RUN):
+        costly = draft.first.things.side.size > _LONG_RUN
+        slight = likely[rank] < (_UNLIKELY if costly else _NEGLIGIBLE) * likely[0]
+        if slight and (costly or len(found) >= _READINGS):
             break
         plan, outcome = _outcome(question, draft)
         reading = found.setdefault(

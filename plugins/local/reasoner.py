@@ -5,9 +5,10 @@ from dataclasses import replace
 from ...core.question import Candidate, Question, Verdict
 from ...core.run import Run
 from .addresses import addressed
-from .doubt import background, hesitation, objection
+from .doubt import Inquiry, hesitation, notes, objection
 from .followups import restated
-from .ranking import Model, Slate, confidence, evidence, readings_of, shipped
+from .model import Model, shipped
+from .ranking import Slate, confidence, evidence, readings_of
 from .wording import Wording
 
 _OBJECTED = 0.3  # the most confidence in a reading that something speaks against
@@ -28,12 +29,13 @@ def weigh(question: Question, model: Model) -> Verdict:
     slate = Slate.of(question, wording, model.lines)
     if slate is None:
         return Verdict(doubt="There is no table to read.")
-    readings = readings_of(question, slate, model.sieve, model.ranker)
+    readings = readings_of(question, slate, model.drafts)
     best, sureness = readings[0], confidence(model.judge, evidence(slate, readings))
-    if doubt := objection(wording, slate, best):
+    inquiry = Inquiry(wording, slate, best)
+    if doubt := objection(inquiry):
         sureness = min(sureness, _OBJECTED)
     elif sureness < model.bar:
-        doubt = hesitation(wording, slate, readings)
+        doubt = hesitation(inquiry, readings[1] if readings[1:] else None)
     rest = max(1 - best.chance, 1e-9)
     candidates = tuple(
         Candidate(
@@ -43,4 +45,4 @@ def weigh(question: Question, model: Model) -> Verdict:
         for each in readings
         if each.plan and not each.failure
     )
-    return Verdict(candidates, doubt, () if doubt else background(wording, slate, best))
+    return Verdict(candidates, doubt, () if doubt else notes(inquiry))

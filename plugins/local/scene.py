@@ -8,10 +8,11 @@ import numpy as np
 from ...core.strip import Ints
 from .bounds import Amount, Bound, amounts_in, bounds_in
 from .glossary import TITLES, Glossary
-from .grid import Grid, Side
+from .grid import Grid
 from .lexicon import Reals
 from .mentions import Mentions
 from .periods import Period, periods_in
+from .side import Side
 from .wording import Wording
 
 
@@ -27,7 +28,7 @@ class Scene:
     def of(cls, wording: Wording, grid: Grid) -> "Scene":
         sought = [
             min(wording.written(at).lower(), wording.texts[at], key=lambda word: (word.isascii(), len(word)))
-            for at in np.flatnonzero(wording.content)
+            for at in np.flatnonzero(wording.content).tolist()
         ]
         found = grid.values_like(sought)
         glossaries = [grid.glossary, Glossary.of(found)] if found else [grid.glossary]

@@ -2,120 +2,141 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ...core.question import Question
+from .columns import Columns
 from .drafts import Draft
-from .families import drafts_of, views_of
-from .features import Standing
+from .families import drafts_of
 from .glossary import TITLES, Glossary, Label
 from .grid import Grid
 from .lexicon import Reals
 from .likeness import MATCHED
-from .lines import Columns
 from .mentions import Mentions
 from .scene import Scene
 from .stacks import across_tables, across_twins, by_titles
+from .view import View, views_of
 from .wording import Wording
 
 _TABLES_DRAFTED = 4
-_TWINS_COMPARED = 2  # of a long stack, besides any that has a label which those lack
-_MOST_TABLES = 150
+_TABLES_COMBINED = 3
+_RELEVANCE_GAP = 1.6  # in weight of words; a table further behind the best is not drafted
+_TWINS_COMPARED = 2  # of a long stack, besides any that has a label or a title which those lack
+_MOST_TABLES = 150  # of one sheet
 _CHEAP_CELLS = 20_000  # once this many are read, the search stops at a table that accounts for everything
-_RELEVANCE_GAP = 1.6
+_SHEET_CELLS = 1_500  # what opening a sheet costs, in cells
 
 
-def scenes_for(
-    question: Question, wording: Wording
-) -> tuple[list[Scene], dict[Scene, Standing], dict[object, list[Grid]]]:
-    """The tables worth drafting, the most relevant first, with their standing and the stacks by layout."""
-    stacks: dict[object, list[Grid]] = defaultdict(list)
-    scenes: dict[Grid, Scene] = {}
-    named, others = _by_name(question, wording)
-    cells = 0
-    for name in (*named, *others):
-        if cells > _CHEAP_CELLS and name not in named and any(map(_is_complete, scenes.values())):
-            break
-        tree = question.tree(name)
-        cells += tree.sheet.extent.size
-        for table in tree.tables[:_MOST_TABLES]:
-            grid = Grid.of(tree, table)
-            twins = stacks[grid.layout if len(question.sheets) + len(tree.tables) > 2 else grid]
-            if (
-                len(twins) < _TWINS_COMPARED
-                or name in named
-                or not _same_labels(grid, twins[0])
-                or _is_titled(wording, grid, twins[0])
-            ):
-                scenes[grid] = Scene.of(wording, grid)
-            twins.append(grid)
-    ranked = sorted(scenes.values(), key=lambda scene: -round(scene.relevance, 2))
-    best = [
-        scene
-        for scene in ranked[:_TABLES_DRAFTED]
-        if scene.relevance >= ranked[0].relevance - _RELEVANCE_GAP or scene is ranked[1]
-    ]
-    twins_of = {grid: twins for twins in stacks.values() for grid in twins}
-    standings = {
-        scene: Standing(
-            scene.relevance - ranked[0].relevance,
-            min(question.sheets.index(scene.grid.table.sheet.name), 2),
-            len(twins_of),
-            len(twins_of[scene.grid]),
+class Standing(NamedTuple):
+    """A table's place among those that were looked at. Twins are tables of one layout."""
+
+    relevance_behind: float
+    sheet_rank: int
+    tables: int
+    twins: int
+    singled_out: bool
+    same_lines: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """The tables worth drafting, the most relevant first. `exhaustive` says that every sheet was read."""
+
+    question: Question
+    scenes: list[Scene]
+    twins: dict[Grid, list[Grid]]
+    exhaustive: bool
+
+    @classmethod
+    def of(cls, question: Question, wording: Wording) -> "Search":
+        stacks: dict[object, list[Grid]] = defaultdict(list)
+        scenes: list[Scene] = []
+        named = _named_sheets(question, wording)
+        unread = [*named, *(name for name in question.sheets if name not in named)][::-1]
+        cells = 0
+        while unread:
+            stacked = any(len(twins) > 1 for twins in stacks.values())
+            enough = cells > _CHEAP_CELLS and not stacked
+            if unread[-1] not in named and any(_settles(each, named, enough) for each in scenes):
+                break
+            tree = question.tree(unread.pop())
+            cells += tree.sheet.extent.size + _SHEET_CELLS
+            for table in tree.tables[:_MOST_TABLES]:
+                grid = Grid.of(tree, table)
+                twins = stacks[grid.layout if len(question.sheets) + len(tree.tables) > 2 else grid]
+                if tree.sheet.name in named or _adds_something(wording, grid, twins):
+                    scenes.append(Scene.of(wording, grid))
+                twins.append(grid)
+        scenes.sort(key=lambda scene: -round(scene.relevance, 2))
+        near = [
+            each
+            for each in scenes[2:_TABLES_DRAFTED]
+            if each.relevance >= scenes[0].relevance - _RELEVANCE_GAP
+        ]
+        twins_of = {grid: twins for twins in stacks.values() for grid in twins}
+        return cls(question, scenes[:2] + near, twins_of, exhaustive=not unread)
+
+    def standing(self, scene: Scene) -> Standing:
+        grid = scene.grid
+        others = [twin for twin in self.twins[grid][:3] if twin is not grid]
+        return Standing(
+            scene.relevance - self.scenes[0].relevance,
+            min(self.question.sheets.index(grid.table.sheet.name), 2),
+            len(self.twins),
+            len(self.twins[grid]),
+            all(_is_titled(scene.wording, grid, twin) or grid.is_whole > twin.is_whole for twin in others),
+            all(_same_labels(twin, grid) for twin in others),
         )
-        for scene in best
-    }
-    return best, standings, twins_of
+
+    def drafts(self, scorer: Callable[[Columns], Reals]) -> list[Draft]:
+        drafts: list[Draft] = []
+        best_of_stack: dict[Grid, View] = {}
+        order = self.question.workbook.sheet_names
+        for scene in self.scenes:
+            views = views_of(scene, scorer)
+            drafts += [draft for view in views for draft in drafts_of(view)]
+            twins = self.twins[scene.grid]
+            parts = [grid for grid in twins if not grid.is_whole]
+            if best_of_stack.setdefault(twins[0], views[0]) is views[0] and len(parts) > 1:
+                parts.sort(key=lambda grid: order.index(grid.table.sheet.name))
+                drafts += across_twins(views[0], parts, exhaustive=self.exhaustive)
+        return [*drafts, *across_tables(list(best_of_stack.values())[:_TABLES_COMBINED])]
 
 
-def drafts_for(
-    question: Question, wording: Wording, scorer: Callable[[Columns], Reals]
-) -> tuple[list[Draft], dict[Scene, Standing]]:
-    scenes, standings, twins_of = scenes_for(question, wording)
-    drafts: list[Draft] = []
-    naturals = {}
-    for scene in scenes:
-        views = views_of(scene, scorer)
-        drafts += [draft for view in views for draft in drafts_of(view)]
-        twins = twins_of[scene.grid]
-        if twins[0] not in naturals and len(twins) > 1:
-            order = question.workbook.sheet_names
-            drafts += across_twins(
-                views[0], sorted(twins, key=lambda grid: order.index(grid.table.sheet.name))
-            )
-        naturals.setdefault(twins[0], views[0])
-    if len(naturals) > 1:
-        drafts += across_tables(list(naturals.values())[:3])
-    return drafts, standings
-
-
-def _by_name(question: Question, wording: Wording) -> tuple[list[str], list[str]]:
-    """The sheets whose names the question says, and the rest."""
+def _named_sheets(question: Question, wording: Wording) -> list[str]:
     sheets = question.sheets
     if len(sheets) == 1:
-        return [], list(sheets)
+        return []
     mentions = Mentions.of(wording, Glossary.of([Label(name, TITLES) for name in sheets]))
     said = (mentions.telling_cover >= MATCHED) & (mentions.firm @ wording.content >= MATCHED)
-    return [name for name, is_said in zip(sheets, said, strict=False) if is_said], [
-        name for name, is_said in zip(sheets, said, strict=False) if not is_said
-    ]
+    return [sheets[at] for at in np.flatnonzero(said)]
 
 
-def _is_complete(scene: Scene) -> bool:
-    """Whether a table has a label or a title for every word that is not a figure or a time."""
+def _settles(scene: Scene, named: list[str], enough: bool) -> bool:
+    """Whether no further sheet need be read: this table has a label or a title for every word.
+
+    It must be on the one sheet that the question names, unless `enough` has been read.
+    """
     wording = scene.wording
     sought = wording.content & ~wording.numeric & ~wording.seasons
-    return bool(
-        sought.any() and (scene.offered.max(axis=0)[sought] >= MATCHED).all() and not wording.has("all")
-    )
+    complete = sought.any() and (scene.offered.max(axis=0)[sought] >= MATCHED).all()
+    spreads = wording.has("all") or any(period.is_stretch for period in scene.periods)
+    return bool(complete and not spreads and (enough or named == [scene.grid.table.sheet.name]))
+
+
+def _adds_something(wording: Wording, grid: Grid, twins: list[Grid]) -> bool:
+    if len(twins) < _TWINS_COMPARED or grid.is_whole:
+        return True
+    return not _same_labels(grid, twins[0]) or _is_titled(wording, grid, twins[0])
 
 
 def _same_labels(grid: Grid, twin: Grid) -> bool:
     """Whether a table of the same layout has no label of its own, outside its titles."""
-    return grid.table.body.size < _CHEAP_CELLS and all(
-        label in twin.labels for label in grid.labels if label.side != TITLES
-    )
+    small = grid.table.body.size < _CHEAP_CELLS
+    return small and all(label in twin.labels for label in grid.labels if label.side != TITLES)
 
 
 def _is_titled(wording: Wording, grid: Grid, twin: Grid) -> bool:

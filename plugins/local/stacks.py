@@ -7,16 +7,19 @@ from itertools import combinations, product
 import numpy as np
 
 from .drafts import Draft, Figure, Stack
-from .families import View, cells_of, combined, groupings, rankings
 from .glossary import Glossary
 from .grid import Grid
 from .lexicon import Reals
 from .likeness import MATCHED
 from .mentions import Mentions
+from .pairs import combined
 from .scene import Scene
+from .view import View
+from .winners import rankings
 from .wording import SUPERLATIVES, Wording
 
 _CELLS_CARRIED = 3
+_COMBINING = ("ratio", "per", "share", "percent", "difference", "more", "less", "sum")
 _STACKED = ("month", "year", "sheet", "tab", "week", "quarter", "annual", "monthly", "weekly")
 
 
@@ -28,15 +31,18 @@ def by_titles(wording: Wording, grids: list[Grid]) -> Reals:
     return np.maximum.reduceat(firm, sizes.cumsum() - sizes)
 
 
-def across_twins(view: View, twins: list[Grid]) -> Iterator[Draft]:
-    """`twins` are the tables of this one's layout, itself included."""
+def across_twins(view: View, twins: list[Grid], *, exhaustive: bool) -> Iterator[Draft]:
+    """`twins` are the tables of this one's layout. Unless `exhaustive`, unread sheets may hold more."""
     scene = view.scene
     wording = scene.wording
     titled = by_titles(wording, twins)
     own = (titled - titled.min(axis=0)) * ~wording.filler
     named = [at for at in range(len(twins)) if own[at].max() >= MATCHED]
     figures = _single_figures(view)
-    for stack in _stacks(scene, twins, own, named):
+    stacks = list(_stacks(scene, twins)) if exhaustive else []
+    if 1 < len(named) < len(twins) or len(named) == 2:
+        stacks.append(Stack(tuple(twins[at] for at in named), own[named].max(axis=0), whole=False))
+    for stack in stacks:
         yield from _stacked(view, stack, figures)
     for one, two in list(combinations(named, 2))[:3] if len(named) < len(twins) or len(twins) == 2 else ():
         pair = [Stack((twins[at],), own[at], whole=False) for at in (one, two)]
@@ -45,18 +51,17 @@ def across_twins(view: View, twins: list[Grid]) -> Iterator[Draft]:
 
 
 def _single_figures(view: View) -> list[Figure]:
-    cells = [figure for figure in cells_of(view) if not np.isnan(figure.number)][:_CELLS_CARRIED]
-    sums = [view.figure(pick, each, "sum") for pick in view.sets(1, 0) for each in view.fields.measures(2)]
+    cells = [figure for figure in view.cells if not np.isnan(figure.number)][:_CELLS_CARRIED]
+    picks = dict.fromkeys([*view.things.filters[:1], *view.sets(1, 0)])
+    sums = [view.figure(pick, each, "sum") for pick in picks for each in view.fields.measures(2)]
     return cells + sums
 
 
-def _stacks(scene: Scene, twins: list[Grid], own: Reals, named: list[int]) -> Iterator[Stack]:
-    """All of them, those that the question names, and those that fall in a period."""
+def _stacks(scene: Scene, twins: list[Grid]) -> Iterator[Stack]:
+    """All of them, and those that fall in a period."""
     wording = scene.wording
     generic = wording.only(at for at, word in enumerate(wording.stems) if word in _STACKED)
     yield Stack(tuple(twins), generic, whole=True)
-    if 1 < len(named) < len(twins) or len(named) == 2:
-        yield Stack(tuple(twins[at] for at in named), own[named].max(axis=0), whole=False)
     for period in scene.periods:
         within = tuple(grid for grid in twins if period.takes_in(grid.moment))
         if len(within) > 1:
@@ -73,24 +78,25 @@ def _stacked(view: View, stack: Stack, figures: list[Figure]) -> Iterator[Draft]
         if wording.has("mean"):
             yield Draft("mean", replace(figure, reduction="mean", stack=stack))
         if wording.has(*SUPERLATIVES):
-            yield from rankings(scene, "top_table", replace(figure, stack=stack))
-            yield from rankings(scene, "extreme", replace(figure, reduction=None, stack=stack))
-    for pick in view.things.filters[:2] if wording.has("count") else ():
-        yield Draft("count", Figure(scene, pick, fields.answers[0], "count", stack=stack))
-    labels = dict.fromkeys([fields.answers[0], *(label for label, part, _ in groupings(view) if not part)])
+            yield from rankings("top_table", replace(figure, stack=stack))
+            yield from rankings("extreme", replace(figure, reduction=None, stack=stack))
+    for pick in dict.fromkeys([*view.things.filters[:2], view.things.filters[-1]]):
+        if wording.has("count"):
+            yield Draft("count", Figure(scene, pick, fields.answers[0], "count", stack=stack))
+        for each in dict.fromkeys(view.asked_for[:1] or fields.answers[:1]) if pick.criteria else ():
+            yield Draft("list", Figure(scene, pick, each, stack=stack))
+    labels = dict.fromkeys([fields.answers[0], *(label for label, part, _ in view.groupings if not part)])
     for pick, each, label in (
         product(view.sets(1, 0), fields.measures(2), labels) if wording.has(*SUPERLATIVES) else ()
     ):
-        yield from rankings(scene, "top_group", Figure(scene, pick, each, "sum", stack=stack), label=label)
+        yield from rankings("top_group", Figure(scene, pick, each, "sum", stack=stack), label=label)
 
 
 def across_tables(views: list[View]) -> Iterator[Draft]:
     """A figure from one table with a figure from another, each accounting for words of its own."""
-    if not views[0].scene.wording.has(
-        "ratio", "per", "share", "percent", "difference", "more", "less", "sum"
-    ):
+    if len(views) < 2 or not views[0].scene.wording.has(*_COMBINING):
         return
-    best = [[figure for figure in cells_of(view) if not np.isnan(figure.number)][:2] for view in views]
+    best = [[figure for figure in view.cells if not np.isnan(figure.number)][:2] for view in views]
     for ones, twos in combinations(best, 2):
         for one, two in product(ones, twos):
             gap = (one.explains - two.explains) * one.scene.wording.content

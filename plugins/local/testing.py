@@ -10,11 +10,11 @@ from ...core.conditions import between_fields, related
 from ...core.plan import Aggregate, Condition, Relation, Scalar, Select, Test
 from .bounds import Amount, Bound
 from .criterion import Criterion
-from .grid import LONG, Side
 from .lexicon import stems_of_kind
 from .likeness import MATCHED
 from .lines import Lines
 from .scene import Scene
+from .side import LONG, Side
 
 _FIELDS_TRIED = 3
 _FIELDS_CONSIDERED = 12
@@ -94,14 +94,23 @@ def _absences(scene: Scene, side: Side, fields: Lines) -> Iterator[Criterion]:
                         "empty" if test == "empty" else "error" if test == "error" else "filled",
                     ),
                 )
+                words = {
+                    *span,
+                    *np.flatnonzero((scene.by_path(other, across) >= MATCHED) & ~wording.filler).tolist(),
+                }
                 criterion = Criterion.testing(
-                    "filled" if test == "filled" else "empty", scene, side, across, span, tests
+                    "filled" if test == "filled" else "empty", scene, side, across, words, tests
                 )
-                if 0 < criterion.mask.sum() < side.size or test == "empty":
+                criterion = replace(
+                    criterion, quality=1 / (1 + min(_distance(scene, other, across, span), 5) / 5)
+                )
+                if 0 < (criterion.mask & ~side.totals).sum() < (~side.totals).sum() or (
+                    test == "empty" and across == named[0]
+                ):
                     yield criterion
                 if test != "error" and other.profile(across).figures and (side.numbers(across) == 0).any():
                     tests = (Condition(other.field(across), "=" if test == "empty" else ">", 0.0),)
-                    yield Criterion.testing("number", scene, side, across, span, tests)
+                    yield Criterion.testing("number", scene, side, across, words, tests)
 
 
 def _outermost(spans: list[range]) -> list[range]:
@@ -125,7 +134,7 @@ def _flags(scene: Scene, side: Side, fields: Lines) -> Iterator[Criterion]:
         yes = [
             str(value) for value in held if str(value).strip().lower() in stems_of_kind("yes") or value == 1
         ]
-        if yes and len(held) <= 5:
+        if yes and len(held) <= 5 and all(isinstance(value, str) or value in (0, 1) for value in held):
             operand: tuple[Scalar, ...] = tuple(yes)
             criterion = Criterion.testing(
                 "flag", scene, side, across, words, (Condition(other.field(across), "=", operand),)
@@ -180,9 +189,8 @@ def comes_first(scene: Scene, side: Side, one: int, two: int) -> int:
     next, and what is not named at all against what is: "over budget".
     """
     wording = scene.wording
-    times = [side.moments.get(at) for at in (one, two)]
-    if times[0] and times[1] and times[0] != times[1] and not wording.has("compared"):
-        return 1 if times[0] > times[1] else -1
+    if side.later(one, two) and not wording.has("compared"):
+        return side.later(one, two)
     names = [scene.by_path(side, at) for at in (one, two)]
     own = [np.flatnonzero((mine - theirs > 0.3) & ~wording.filler) for mine, theirs in (names, names[::-1])]
     first, second = (int(words[-1]) if len(words) else -1 for words in own)

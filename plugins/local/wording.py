@@ -25,8 +25,16 @@ FILLER_WEIGHT, LIGHT_WEIGHT = 0.04, 0.3
 
 _ASKING = ("which", "what", "who", "when", "where", "count", "much")
 _LEADING_TO_FOCUS = {"is", "are", "was", "were", "the", "of", "a", "an", "our", "all", "me"}
+ORDINALS = ("st", "nd", "rd", "th")
+_PLACING = (["comes"], ["came"], ["ranks"], ["ranked"], ["placed"])
 _LONGEST_FOCUS = 3
 _SHORTEST_MISSPELT_CUE = 5
+_RETRACTED = re.compile(
+    r"\b\w+[.,… -]+(?:(?:sorry|no|oops|wait)[., -]+)+(?:I meant?|make that)\b(?: the\b)?", re.I | re.A
+)
+_BREAK = re.compile(r"[,;:?!()]|[.-] ")
+_ASIDE_WEIGHT = 0.45
+_ASIDE = re.compile(r"\(.*?\)")
 _SHORT_PERIOD = re.compile(r"q[1-4]|h[12]")
 
 
@@ -41,13 +49,20 @@ class Wording:
 
     @classmethod
     def of(cls, text: str) -> "Wording":
+        text = _RETRACTED.sub(lambda slip: " " * len(slip[0]), text)
         words = words_of(text)[:MOST_WORDS] or [Word("?", "?", 0, len(text))]
         entries = look_up([word.stem for word in words])
         spelt = [
             word.text if known else _as_cue(word.text)
             for word, known in zip(words, entries.known, strict=True)
         ]
-        return cls(text, words, entries, _cue_phrases(spelt))
+        # "First" may ask for the earliest, but "1st" is a day.
+        phrases = [
+            each
+            for each in _cue_phrases(spelt)
+            if each[0] != "earliest" or not text[words[each[1]].start].isdigit()
+        ]
+        return cls(text, words, entries, phrases)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -131,7 +146,7 @@ class Wording:
     @cached_property
     def content(self) -> Mask:
         """The words that some label, value or condition ought to account for."""
-        return ~(self.marked("filler", "light") | self.cues.any(axis=0)) | self.capital
+        return ~self.marked("filler", "light", *CUES) | self.capital
 
     @cached_property
     def names(self) -> Mask:
@@ -145,7 +160,43 @@ class Wording:
         """How much it counts that a word is explained."""
         full = np.where([len(word) == 1 and not word.isascii() for word in self.texts], 0.5, 1.0)
         weights = np.where(self.content, full * (0.5 + 0.5 * self.entries.rarity), LIGHT_WEIGHT)
-        return np.where(self.filler, FILLER_WEIGHT, weights).astype(np.float32)
+        return np.where(self.filler, FILLER_WEIGHT, weights * np.where(self.aside, _ASIDE_WEIGHT, 1)).astype(
+            np.float32
+        )
+
+    @cached_property
+    def aside(self) -> Mask:
+        """The words in brackets, and those that "including" says are no condition."""
+        brackets = [range(*match.span()) for match in _ASIDE.finditer(self.text)]
+        included = {span.stop + step for span in self.spans("besides") if span.start > 1 for step in (0, 1)}
+        return np.array(
+            [
+                at in included or any(word.start in each for each in brackets)
+                for at, word in enumerate(self.words)
+            ]
+        )
+
+    @cached_property
+    def clauses(self) -> Reals:
+        """For each two words, whether no punctuation parts them."""
+        breaks = [bool(_BREAK.search(self.before(at))) for at in range(len(self))]
+        numbers = np.cumsum(breaks)
+        return np.asarray(numbers[:, None] == numbers, np.float32)
+
+    def following(self, *kinds: str, reach: int) -> Reals:
+        """The words just after a cue, in its clause."""
+        marks = np.zeros(len(self), np.float32)
+        for span in self.spans(*kinds):
+            marks[span.stop : span.stop + reach] = self.clauses[span.start, span.stop : span.stop + reach]
+        return marks
+
+    @cached_property
+    def small_numbers(self) -> dict[int, int]:
+        return {
+            at: int(word)
+            for at, word in enumerate(self.stems)
+            if word.isascii() and word.isdigit() and len(word) < 3
+        }
 
     @cached_property
     def focus(self) -> Reals:
@@ -186,6 +237,13 @@ def _cue_phrases(texts: list[str]) -> list[tuple[str, int, int]]:
             if kinds is None:
                 kinds = known.get(tuple(stems[start:stop]), frozenset()) - {"filler"}
             found += [(kind, start, stop) for kind in sorted(kinds)]
+    for at, word in enumerate(texts):
+        if (
+            word.endswith(ORDINALS)
+            and word[0].isdigit()
+            and (texts[at - 1 : at] in _PLACING or texts[at + 1 : at + 2] == ["by"])
+        ):
+            found.append(("largest", at, at + 1))  # "comes 2nd by revenue"
     # The "least" of "at least" and the "most" of "most recent" are no superlatives of size.
     taken = {
         at

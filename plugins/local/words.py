@@ -12,10 +12,8 @@ LONGEST_PHRASE = 5
 
 # Scripts written without spaces are matched a character at a time.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0dff])"
 _WORD = re.compile(
-    rf"[{_UNSPACED}]|\d+(?:[.,]\d+)+(?:k|m|bn)?(?![a-z])|(?:{_LETTER}|\d)+|[%$£€¥&#<>=≤≥+*/✓✔-]",
-    re.IGNORECASE,
+    r"\d+(?:[.,]\d+)+(?:[kKmM]|bn)?(?![a-zA-Z])|[^\W_]+|[%$£€¥&#<>=≤≥+*/✓✔-]",
 )
 _SUPERSCRIPTS = re.compile("(?<!m)[¹²³⁰-⁹]")
 _APOSTROPHE = re.compile(r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b", re.IGNORECASE)
@@ -26,8 +24,8 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _DASHES = str.maketrans("–—−‐‑", "-----")
 _ENDINGS = (("ies", "y"), ("ied", "y"), ("sses", "ss"), ("ings", ""), ("ing", ""), ("ed", ""), ("s", ""))
 MONTHS = (
-    "january", "february", "march", "april", "may", "june",
-    "july", "august", "september", "october", "november", "december",
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
+    "november", "december",
 )  # fmt: skip
 
 Meaning = TypeVar("Meaning")
@@ -45,7 +43,8 @@ class Word(NamedTuple):
 def words_of(text: str) -> list[Word]:
     """The words of a question or a label, signs such as % included. Hyphens and slashes only part words."""
     text = _APOSTROPHE.sub(_unfolded, _SUPERSCRIPTS.sub(" ", text.translate(_DASHES)))
-    found = [(part, *match.span()) for match in _WORD.finditer(text) for part in _parts(match[0])]
+    matches = (_WORD if text.isascii() else _word_of_any_script()).finditer(text)
+    found = [(part, *match.span()) for match in matches for part in _parts(match[0])]
     texts = [part for part, _, _ in found]
     words: list[Word] = []
     spellings, openers = _spellings()
@@ -74,7 +73,7 @@ def longest_at(
     return None
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """An English word without its inflection, and "007" or "7th" as 7. Codes and other scripts stay."""
     if numeral := _NUMERAL.fullmatch(word):
@@ -109,12 +108,19 @@ def _spellings() -> tuple[dict[tuple[str, ...], str], set[str]]:
     return spellings, {phrase[0] for phrase in spellings}
 
 
+@cache
+def _word_of_any_script() -> re.Pattern[str]:
+    """Slow to compile, so it waits for a text that needs it. Indic vowel signs are letters here."""
+    letters = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff])+"
+    return re.compile(f"[{_UNSPACED}]|" + _WORD.pattern.replace(r"[^\W_]+", letters))
+
+
 def _unfolded(apostrophe: re.Match[str]) -> str:
     """ "n't" as "nt" and "'s" as nothing, in as many characters, so that every word keeps its place."""
     return ("nt" if apostrophe[0][0] in "nN" else "").ljust(len(apostrophe[0]))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def _parts(written: str) -> tuple[str, ...]:
     word = written.casefold()
     if not word.isascii():

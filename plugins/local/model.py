@@ -1,0 +1,76 @@
+"""What training leaves behind: a scorer of lines, a scorer of drafts, a judge and a bar."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ...core.forest import Forest
+from ...core.strip import Ints
+from .columns import Columns
+from .lexicon import Reals
+from .network import Network
+from .words import DATA
+
+FINALISTS = 20  # drafts that the network passes on to the forest
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """A network and a forest over the same features. They err differently, so their mean does better."""
+
+    network: Network
+    forest: Forest
+
+    def table(self, features: Columns) -> Reals:
+        return np.array([features[name] for name in self.network.names], np.float32).T
+
+    def __call__(self, features: Columns) -> Reals:
+        table = self.table(features)
+        return ((self.network.predict(table) + self.forest.predict(table)) / 2).astype(np.float32)
+
+    def finalists(self, table: Reals) -> tuple[Ints, Reals]:
+        """The rows of the best few and their scores, best first."""
+        first = self.network.predict(table)
+        rows = np.argsort(-first, kind="stable")[:FINALISTS]
+        scores = ((first[rows] + self.forest.predict(table[rows])) / 2).astype(np.float32)
+        order = np.argsort(-scores, kind="stable")
+        return rows[order], scores[order]
+
+    @classmethod
+    def load(cls, folder: Path, name: str) -> "Scorer":
+        return cls(Network.load(folder / f"{name}-network.npz"), Forest.load(folder / f"{name}-forest.npz"))
+
+    def save(self, folder: Path, name: str) -> None:
+        self.network.save(folder / f"{name}-network.npz")
+        self.forest.save(folder / f"{name}-forest.npz")
+
+
+@dataclass(frozen=True)
+class Model:
+    """`bar` is the confidence below which the answer is "not sure"."""
+
+    lines: Scorer
+    drafts: Scorer
+    judge: Forest
+    bar: float
+
+    @classmethod
+    def load(cls, folder: Path) -> "Model":
+        bar = json.loads((folder / "bar.json").read_text(encoding="utf-8"))["bar"]
+        scorers = (Scorer.load(folder, name) for name in ("lines", "drafts"))
+        return cls(next(scorers), next(scorers), Forest.load(folder / "judge.npz"), bar)
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.lines.save(folder, "lines")
+        self.drafts.save(folder, "drafts")
+        self.judge.save(folder / "judge.npz")
+        (folder / "bar.json").write_text(json.dumps({"bar": self.bar}) + "\n", encoding="utf-8")
+
+
+@cache
+def shipped() -> Model:
+    return Model.load(DATA)
