@@ -121,8 +121,9 @@ class _Teller:
                 return self.selection(of, " + ")
             case Aggregate(op, of):
                 return f"{_REDUCTIONS[op]} of {self.inner(of)}"
-            case Group(op, of, by):
-                return f"{_REDUCTIONS[op]} of {self.tell(of)}, for each {self.field(by, of.areas[0])}"
+            case Group(_, of, by):
+                figure = self.grouped(plan)
+                return f"{figure[0].upper()}{figure[1:]}, for each {self.field(by, of.areas[0])}"
             case Options(options):
                 names = [_short(self.executor.name_text(name)) for name, _ in options]
                 return f"Figure of {_listed(names, ' / ')} (each taken like {self.tell(options[0][1])})"
@@ -172,6 +173,8 @@ class _Teller:
         return f"the {told[0].lower()}{told[1:]}" if ours and not isinstance(plan, Select) else told
 
     def grouped(self, group: Group) -> str:
+        if group.op == "count":
+            return f"number of records{self.where(group.of)}"
         return f"{_REDUCTIONS[group.op].lower()} of {self.tell(group.of)}"
 
     @staticmethod
@@ -198,8 +201,11 @@ class _Teller:
         words = [label for label in named[0] if label in shared]
         if len(named) > 1:
             words.insert(len(list(takewhile(shared.__contains__, named[0]))), _listed(apart, joint))
+        return ", ".join(words) + self.where(select)
+
+    def where(self, select: Select) -> str:
         conditions = " and ".join(self.condition(each, select.areas[0]) for each in select.where)
-        return ", ".join(words) + (f" where {conditions}" if conditions else "")
+        return f" where {conditions}" if conditions else ""
 
     def labels(self, area: Area) -> list[str]:
         """The headers that hold for a whole area, and for a part of an axis its first and last."""
@@ -222,7 +228,16 @@ class _Teller:
                 if first and last and first != last and is_part:
                     found.append(f"{_short(first[-1].label)} to {_short(last[-1].label)}")
         sheet = [tree.sheet.name] if self.name_sheets else []
-        return sheet + ([_short(label) for label in dict.fromkeys(found)] or [area.a1])
+        return sheet + ([_short(label) for label in dict.fromkeys(found)] or [self.unheaded(area)])
+
+    def unheaded(self, area: Area) -> str:
+        """Labels under no heading go by their own text; anything else by its address."""
+        sheet = self.executor.tree(area.sheet).sheet
+        ends = [sheet.value(area.top, area.left), sheet.value(area.bottom, area.right)]
+        if not all(isinstance(end, str) for end in ends):
+            return area.a1
+        texts = " to ".join(dict.fromkeys(f'"{_short(str(end))}"' for end in ends))
+        return f"{area.a1} ({texts})"
 
     def caption(self, field: Field, area: Area) -> str:
         tree = self.executor.tree(area.sheet)
@@ -235,7 +250,7 @@ class _Teller:
 
     def field(self, field: Field | None, area: Area) -> str:
         if field is None:
-            return "value"
+            return self.labels(area)[-1]
         line = column_letters(field.index) if field.axis == "column" else field.index
         name = self.caption(field, area) or f"{field.axis} {line}"
         return f"{field.part} of {name}" if field.part else name

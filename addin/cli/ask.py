@@ -1,6 +1,7 @@
 """`cellcite ask`: one question about one workbook, or with no question a conversation."""
 
 import json
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -40,6 +41,8 @@ def run(args: Namespace) -> int:
         return ask_excel(args)
     if args.file is None:
         raise InputError("A FILE is required, or --excel. See `cellcite ask --help`.")
+    if len(args.question) == 1 and os.path.isfile(args.question[0]) and not os.path.exists(args.file):
+        raise InputError("The file comes first, then the question: cellcite ask FILE QUESTION.")
     args.file = Path(args.file)
     if args.output and not args.write:
         raise InputError("--output names the copy that --write makes. Add --write.")

@@ -114,6 +114,7 @@ def test_thousands_of_scattered_sources_fit_on_one_screen(cli, tmp_path):
     ("words", "cause"),
     [
         (["ask", "gone.xlsx", "q"], "no such file"),
+        (["ask", "Q3 revenue?", EXAMPLE], "The file comes first"),
         (["ask", "empty.xlsx", "q"], "empty"),
         (["ask", "corrupt.xlsx", "q"], "corrupt"),
         (["ask", "secret.xlsx", "q"], "password"),

@@ -132,6 +132,7 @@ def test_the_context_has_headers_conditions_and_rivals():
         ('sum(where("E2:E8", month(col("B")) == 3))', "Sum of Amount where month of Date is March"),
         ('labels(top("E2:E8"), col("C"))', "Vendor with the highest Amount"),
         ('30 + "B2"', "(A-1, Date) plus 30 days"),
+        ('labels(top(group(count, "C2:C8", it)))', "Vendor with the highest number of records"),
         ('sum("P!C2:C3")', "Sum of Works, Actual"),
         ('sum("E3:E5")', "Sum of A-2 to A-4, Amount"),
         ('top("E2:E8", 1, 1)', "2nd highest Amount"),

@@ -67,9 +67,9 @@ function unsure(entry, panel) {
     el("p", { class: "figure phrase" }, "Not sure"),
     el("p", { class: "reading", dir: "auto" }, text.replace(/^Not sure\.\s*/, "")),
     notes(entry.answer.notes),
+    sheet && button("link wider", () => panel.ask(question, { active: sheet }), "Look in the whole workbook"),
     candidates.length > 0 && el("h2", {}, candidates.length > 1 ? "Closest readings" : "Closest reading"),
     candidates.length > 0 && readings(entry, panel),
-    sheet && button("link wider", () => panel.ask(question, { active: sheet }), "Look in the whole workbook"),
   ];
 }
 
