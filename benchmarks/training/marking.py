@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import Any
 
@@ -71,6 +72,7 @@ def right_drafts(example: Example, slate: Slate) -> np.ndarray:
     holds = cache(partial(_holds, answer[0]))
     overlaps = np.full(len(slate.drafts), -1.0)
     for at, draft in enumerate(slate.drafts):
+        draft = _by_code(draft, holds)
         if _could_give(draft, answer, holds):
             try:
                 items = example.question.evaluate(plan_of(draft))
@@ -81,6 +83,31 @@ def right_drafts(example: Example, slate: Slate) -> np.ndarray:
     # Other cells may hold the same total, but a small number or a yes from other cells is luck.
     telling = answer[0] not in ("yes", "no") and answer[0] not in range(LUCKY)
     return overlaps >= (0 if telling and overlaps.max() < SAME_CELLS else SAME_CELLS)
+
+
+def gives_answer(example: Example, draft: Draft) -> bool:
+    answer = example.row["answer"]
+    try:
+        plan = plan_of(_by_code(draft, partial(_holds, answer[0]))) if answer else None
+        return plan is not None and is_right(example.question.evaluate(plan), answer)
+    except PlanError:
+        return False
+
+
+def _by_code(draft: Draft, holds: Callable[[Pick, Pick | None], bool]) -> Draft:
+    """Where the gold answer gives things by their codes, a draft that gives their names is as right."""
+    named = draft.label or draft.first.field
+    side = named.side
+    if draft.operation not in ("list", "winner") or named.at != side.describing or not side.is_coded:
+        return draft
+    coded = replace(named, members=np.array([side.naming]))
+    if not holds(draft.first.things, coded):
+        return draft
+    return (
+        replace(draft, label=coded)
+        if draft.label
+        else replace(draft, first=replace(draft.first, field=coded))
+    )
 
 
 def _empty_cells(example: Example, slate: Slate) -> np.ndarray:

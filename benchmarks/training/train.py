@@ -10,7 +10,7 @@ import argparse
 import os
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -21,13 +21,14 @@ import numpy as np
 from boosting import SEED, Choice, fit_forest, fit_judge
 from descent import fit_network, side_by_side
 from generate import generate
-from marking import is_right, right_drafts
+from marking import gives_answer, right_drafts
 from workers import spread
 
 from cellcite.core.forest import Forest
 from cellcite.plugins.local.columns import as_table
-from cellcite.plugins.local.doubt import Inquiry, objection
+from cellcite.plugins.local.doubt import objection
 from cellcite.plugins.local.grid import Grid
+from cellcite.plugins.local.inquiry import Inquiry
 from cellcite.plugins.local.lines import lines_of
 from cellcite.plugins.local.model import FINALISTS, Model, Scorer
 from cellcite.plugins.local.naming import naming_criteria
@@ -38,10 +39,13 @@ from cellcite.plugins.local.words import DATA
 from examples import FOLDS, Source, examples, sources
 
 HELD_OUT = 0
-# The share of sure answers that must be right in the held-out fold. About one HiTab label in ten is disputable.
-PRECISION = {"hitab": 0.935, "generated": 0.985}
-GENERATED_WEIGHT = 0.6
+# The share of sure answers that must be right in the held-out fold. It is below what users should see:
+# about one HiTab label in ten is disputable, and many generated questions share no word with their table.
+PRECISION = {"hitab": 0.91, "generated": 0.935}
+GENERATED_WEIGHT = 0.5
+QUESTIONS_A_BOOK = 12
 NETWORKS = 3
+DRAFTS_NETWORK = {"sizes": (128, 64), "dropout": 0.15, "decay": 0.2, "epochs": 6}
 LINES_NETWORK = {"sizes": (64, 32), "dropout": 0.05, "decay": 0.1}
 LINES_FOREST = {
     "trees": 140,
@@ -66,6 +70,7 @@ JUDGE = {
     "feature_fraction": 0.4,
     "lambda_l2": 10,
 }
+JUDGE_FOLDS, JUDGE_RUN = 5, 40  # trials go to a fold in runs, so that a table's questions stay together
 NOT_OF_A_LINE = ("arg", "than", "extreme", "compare")  # kinds whose gold cell is a winner, not a named line
 
 Result = TypeVar("Result")
@@ -129,9 +134,7 @@ def trials(lines: Scorer, drafts: Scorer, source: Source) -> list[Trial]:
         if slate := Slate.of(question, wording, lines):
             readings = readings_of(question, slate, drafts)
             best = readings[0]
-            right = bool(
-                answer and best.plan and not best.failure and is_right(question.evaluate(best.plan), answer)
-            )
+            right = gives_answer(example, slate.drafts[best.at])
             objected = bool(objection(Inquiry(wording, slate, best)))
             found.append(Trial(evidence(slate, readings), right, objected, bool(answer), source.generated))
     return found
@@ -161,7 +164,9 @@ def fit_lines(lessons: Sequence[Lesson]) -> Scorer:
 def fit_drafts(lessons: Sequence[Lesson]) -> Scorer:
     """The forest learns only from the drafts that the networks pass on, as those are all that it will see."""
     choices, names = [lesson.choice for lesson in lessons], lessons[0].names
-    network = side_by_side([fit_network(choices, names, SEED + number) for number in range(NETWORKS)])
+    network = side_by_side(
+        [fit_network(choices, names, SEED + number, **DRAFTS_NETWORK) for number in range(NETWORKS)]
+    )
     finalists = [each.among(np.argsort(-network.predict(each.options))[:FINALISTS]) for each in choices]
     return Scorer(network, fit_forest(finalists, names, **DRAFTS_FOREST))
 
@@ -169,11 +174,11 @@ def fit_drafts(lessons: Sequence[Lesson]) -> Scorer:
 def fit_without(
     fit: Callable[[Sequence[Lesson]], Scorer],
     lessons: Sequence[Lesson],
-    folds: Sequence[int | None],
+    folds: Sequence[Container[int]],
     jobs: int,
 ) -> list[Scorer]:
-    """For each of `folds`, a scorer that has not seen it."""
-    return spread(lambda fold: fit([lesson for lesson in lessons if lesson.fold != fold]), folds, jobs)
+    """For each set of `folds`, a scorer that has not seen them."""
+    return spread(lambda fold: fit([lesson for lesson in lessons if lesson.fold not in fold]), folds, jobs)
 
 
 def fit_bar(held: Sequence[Trial]) -> tuple[Forest, float]:
@@ -181,28 +186,31 @@ def fit_bar(held: Sequence[Trial]) -> tuple[Forest, float]:
     names = list(held[0].facts)
     facts = np.array([list(trial.facts.values()) for trial in held])
     right, objected, answerable, generated = np.array([trial[1:] for trial in held]).T
-    start, parts = facts[:, names.index("odds")] / 2, np.arange(len(held)) * 5 // len(held)
-    parts = (np.arange(len(held)) // 40) % 5
-    odds = start.copy()
-    for part in range(5):
-        taught = (parts != part) & ~objected
-        judge = fit_judge(facts[taught], names, right[taught], start[taught], **JUDGE)
-        odds[parts == part] += judge.predict(facts[parts == part])
+    start = facts[:, names.index("odds")]
+
+    def judge(taught: np.ndarray) -> Forest:
+        rows = taught & ~objected
+        return fit_judge(facts[rows], names, right[rows], start[rows], **JUDGE)
+
+    odds, parts = start.copy(), np.arange(len(held)) // JUDGE_RUN % JUDGE_FOLDS
+    for part in range(JUDGE_FOLDS):
+        odds[parts == part] += judge(parts != part).predict(facts[parts == part])
     sureness = ~objected / (1 + np.exp(-odds))
     sets = {"hitab": ~generated, "generated": generated}
-    bars = np.arange(50, 100) / 100
-    precise = (
-        bar
-        for bar in bars
-        if all(right[chosen & (sureness >= bar)].mean() >= PRECISION[name] for name, chosen in sets.items())
+
+    def precision(name: str, bar: float) -> float:
+        sure = right[sets[name] & (sureness >= bar)]
+        return sure.mean() if len(sure) else 1
+
+    bars = [percent / 100 for percent in range(50, 100)]
+    bar = next(
+        (bar for bar in bars if all(precision(name, bar) >= PRECISION[name] for name in sets)), bars[-1]
     )
-    bar = float(next(precise, bars[-1]))
     for name, chosen in sets.items():
-        sure = chosen & (sureness >= bar)
-        say(
-            f"held out, {name}: top1 {right[chosen & answerable].mean():.1%}, answered {sure[chosen & answerable].mean():.1%}, precision {right[sure].mean():.1%} at {bar}"
-        )
-    return fit_judge(facts[~objected], names, right[~objected], start[~objected], **JUDGE), bar
+        top1, answered = (marks[chosen & answerable].mean() for marks in (right, sureness >= bar))
+        say(f"{name}: top1 {top1:.1%}, answered {answered:.1%}, precision {precision(name, bar):.1%}")
+    say(f"those were held out, at the bar of {bar}")
+    return judge(np.ones(len(held), np.bool_)), bar
 
 
 def say(news: str) -> None:
@@ -212,11 +220,12 @@ def say(news: str) -> None:
 def train(books: Sequence[Source], jobs: int) -> Model:
     say(f"{sum(len(book.rows) for book in books):,} questions on {len(books):,} workbooks")
     lessons = gather(line_lessons, books, jobs)
-    *unseen, lines = fit_without(fit_lines, lessons, [*range(FOLDS), None], jobs)
+    lines, *halves = fit_without(fit_lines, lessons, [(), range(0, FOLDS, 2), range(1, FOLDS, 2)], jobs)
+    unseen = [halves[fold % 2] for fold in range(FOLDS)]
     say("lines fitted")
     lessons = gather(partial(draft_lessons, unseen), books, jobs)
     say(f"{sum(len(lesson.choice.right) for lesson in lessons):,} drafts marked")
-    on_trial, drafts = fit_without(fit_drafts, lessons, [HELD_OUT, None], jobs)
+    on_trial, drafts = fit_without(fit_drafts, lessons, [(HELD_OUT,), ()], jobs)
     held = [book for book in books if book.fold == HELD_OUT]
     return Model(lines, drafts, *fit_bar(gather(partial(trials, unseen[HELD_OUT], on_trial), held, jobs)))
 
@@ -224,12 +233,12 @@ def train(books: Sequence[Source], jobs: int) -> Model:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path, help="the folder that holds hitab-train")
-    parser.add_argument("--books", type=int, default=800, help="how many workbooks to generate")
+    parser.add_argument("--books", type=int, default=2200, help="how many workbooks to generate")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--out", type=Path, default=DATA)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        generated = sources(generate(Path(folder), args.books, seed=SEED), generated=True)
+        generated = sources(generate(Path(folder), args.books, SEED, QUESTIONS_A_BOOK), generated=True)
         hitab = sources(args.corpus / "hitab-train" / "questions.jsonl", generated=False)
         train([*hitab, *generated], args.jobs).save(args.out)
 

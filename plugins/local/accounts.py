@@ -35,17 +35,11 @@ class Accounts:
     loose: Reals  # how well the picked lines account for it by meaning
     near: Reals
     clash: Reals
+    elsewhere: Reals  # how well other tables account for it
 
     @classmethod
-    def of(
-        cls,
-        wording: Wording,
-        drafts: Sequence[Draft],
-        explains: Reals,
-        loose: Reals,
-        near: Reals,
-        clash: Reals,
-    ) -> "Accounts":
+    def of(cls, wording: Wording, drafts: Sequence[Draft], explains: Reals, *others: Reals) -> "Accounts":
+        """`others` are the arrays from `loose` on."""
         by_labels = 1 - explains
         for at, draft in enumerate(drafts):
             if draft.words:
@@ -58,7 +52,7 @@ class Accounts:
         )
         left = by_labels * (1 - _TITLE_CREDIT * titled) * (1 - consumed)
         telling = (by_labels < 0.5) * wording.content + wording.marked(*_ASKING)
-        return cls(by_labels, consumed, left, telling @ wording.clauses > 0, loose, near, clash)
+        return cls(by_labels, consumed, left, telling @ wording.clauses > 0, *others)
 
 
 def _titled(figure: Figure) -> Reals:
@@ -102,6 +96,10 @@ def word_features(wording: Wording, scenes: list[Scene], accounts: Accounts) -> 
         "unknown_akin": (unknown * (akin - accounts.loose) * content).max(axis=1),
         "left_names": left @ wording.names,
         "left_beside": (left * content * _beside(by_labels < 0.5, wording)).max(axis=1),
+        "left_elsewhere": (left * accounts.elsewhere) @ content,
+        "left_per": (
+            left * wording.marked("per", "ratio") * np.roll(offered * wording.content, -1, axis=1)
+        ).max(axis=1),
         "left_capitals": left @ wording.capital,
         "left_years": left @ wording.years,
         "left_seasons": left @ wording.seasons,
@@ -115,11 +113,7 @@ def word_features(wording: Wording, scenes: list[Scene], accounts: Accounts) -> 
         "words": len(wording) * same,
         "content": content.sum() * same,
         "yes_or_no": wording.yes_or_no * same,
-        "plural_focus": any(
-            wording.texts[at].endswith("s") and wording.stems[at] != wording.texts[at]
-            for at in np.flatnonzero(wording.focus)
-        )
-        * same,
+        "plural_focus": (wording.plural * wording.focus).max() * same,
     }
 
 

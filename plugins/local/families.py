@@ -32,7 +32,7 @@ def _lookups(view: View) -> Iterator[Draft]:
     if view.is_natural:
         for figure in view.cells:
             yield Draft("value", figure)
-            if figure.number < 0 and wording.has("fall", "less", "difference"):
+            if figure.number < 0 and (wording.has("fall", "less") or view.scene.asks("difference")):
                 yield Draft("size", figure)
     elif view.has_peers and wording.has("which", "when", "who", "what", "where"):
         keys = [pick for pick in view.fields.answers if pick.at >= pick.side.size]
@@ -41,7 +41,7 @@ def _lookups(view: View) -> Iterator[Draft]:
 
 
 def _lists(view: View) -> Iterator[Draft]:
-    across = list(dict.fromkeys([*view.fields.best(2), *view.fields.answers]))
+    across = list(dict.fromkeys([*view.fields.best(2), *view.fields.names]))
     for things, each in product(view.sets(4, 3), across if view.is_natural else across[:3]):
         yield Draft("list", view.figure(things, each))
 
@@ -62,6 +62,8 @@ def _totals(view: View) -> Iterator[Draft]:
     measures = view.fields.measures(3 if view.is_natural else 2)
     nowhere = [pick for pick in view.things.filters[:2] if not len(pick.members) and view.is_natural]
     for things, each in product([*view.sets(5, 3), *nowhere], measures):
+        if things.is_mixed:
+            continue
         yield Draft("sum", view.figure(things, each, "sum"))
         for average in filter(wording.has, _AVERAGES):
             yield Draft(average, view.figure(things, each, average))
@@ -80,7 +82,9 @@ def _blocks(view: View) -> Iterator[Draft]:
     for across in dict.fromkeys([*spread[:2], *spread[-1:]]):
         profiles = [side.profile(at) for at in across.members[:30].tolist()]
         if min(profile.figures + profile.blanks for profile in profiles) > 0.5:
-            yield from _figure_blocks(view, across) if view.scene.grid.is_symmetric else ()
+            yield from (
+                _figure_blocks(view, across) if view.scene.grid.is_symmetric and not across.is_mixed else ()
+            )
         elif view.is_natural and view.scene.grid.shares_values:
             yield from _word_blocks(view, across)
 

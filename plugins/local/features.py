@@ -32,7 +32,7 @@ _OF_LABEL = (
 )  # fmt: skip
 _OF_FIGURE = (
     "missing", "text", "date", "sign", "magnitude", "filled", "negatives", "reduction", "own", "stack",
-    "whole_stack", "twins", "singled_out", "same_lines", "said",
+    "whole_stack", "twins", "singled_out", "same_lines", "strays", "said",
 )  # fmt: skip
 _OF_SCENE = (
     "kind", "relevance_behind", "sheet_rank", "sheet_named", "tables", "size", "has_years", "has_dates",
@@ -59,7 +59,8 @@ def describe(
     one, two = (gathered(figures, lambda figure: figure.explains) for figures in (firsts, seconds))
     explains = of_picks(lambda pick: pick.explains)
     by_picks = (of_picks(attrgetter(name)).max(axis=0) for name in ("loose", "near", "clash"))
-    accounts = Accounts.of(wording, drafts, np.maximum.reduce([one, two, explains[-1]]), *by_picks)
+    elsewhere = gathered(scenes, lambda scene: standings[scene].elsewhere)
+    accounts = Accounts.of(wording, drafts, np.maximum.reduce([one, two, explains[-1]]), *by_picks, elsewhere)
     pick_features = of_picks(lambda pick: pick.features)
     features = {
         **_of_picks(drafts, roles, pick_features),
@@ -71,6 +72,7 @@ def describe(
         **relation_features(wording, drafts, one, two),
         "shared_words": (explains[0] * explains[1]) @ wording.weights,
         "field_is_tested": np.array([_tests_own_field(figure) for figure in firsts]),
+        "doubled": gathered(firsts, _doubled)[:, 0],
         "label_is_tested": np.array([_tests_label(draft) for draft in drafts]),
         "places": np.array([draft.count - draft.skip for draft in drafts]),
         "by_date_part": np.array([draft.part is not None for draft in drafts]),
@@ -96,6 +98,13 @@ def _of_picks(drafts: Sequence[Draft], roles: Ints, features: Reals) -> Columns:
 
 def _one_of_operations(operation: str) -> list[float]:
     return [operation == each for each in OPERATIONS]
+
+
+def _doubled(figure: Figure) -> list[float]:
+    """How far a criterion rests only on words that name the field, as "In service" does on "service cost"."""
+    named, criteria = figure.field.explains, figure.things.criteria
+    by_values = [each for each in criteria if each.kind in ("value", "header", "number", "flag")]
+    return [max((named[list(each.claims)].min() * (1.5 - each.quality) for each in by_values), default=0)]
 
 
 def _tests_label(draft: Draft) -> bool:
@@ -128,6 +137,7 @@ def _of_figure(figure: Figure, standing: Standing) -> list[float]:
         standing.twins,
         standing.singled_out,
         standing.same_lines,
+        standing.strays,
         _said(figure),
     ]
 

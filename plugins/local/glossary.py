@@ -35,6 +35,11 @@ class Label(NamedTuple):
     field: int | None = None
     day: date | None = None
 
+    @property
+    def home(self) -> tuple[int, int | None]:
+        """What the headers of one side, or the values of one field, have in common."""
+        return self.side, self.field
+
 
 @lru_cache(maxsize=4096)
 def spelt_out(text: str, day: date | None = None) -> tuple[Phrase, tuple[float, ...]]:

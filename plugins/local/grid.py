@@ -20,6 +20,7 @@ _MANY_VALUES = 150  # in one field; more are searched for each question and not 
 _LARGE = 30_000  # cells; in a larger table, a sample says which fields hold text
 _COMMON_WORD, _MOST_FOUND = 2_000, 30
 _SEARCHED_LETTERS = 5
+_ALIKE = 0.7  # the share of their fields that two tables of one sort have in common
 _MOST_TITLES = 12
 
 
@@ -89,7 +90,7 @@ class Grid:
         return Moment(next((each.year for each in found if each.year), 0), season.first, season.last)
 
     @cached_property
-    def layout(self) -> tuple[object, ...]:
+    def layout(self) -> tuple[int, tuple[int, ...], tuple[tuple[str, ...], ...]]:
         """What the tables of a stack have in common: their fields, and where those lie."""
         fields = self.things.other
         paths = tuple(
@@ -97,6 +98,10 @@ class Grid:
             for at in range(len(fields.lines))
         )
         return (fields.number, tuple(fields.lines.tolist()), paths)
+
+    def has_fields_like(self, other: "Grid") -> bool:
+        mine, theirs = ({name for name in grid.layout[-1] if name} for grid in (self, other))
+        return len(mine & theirs) > max(2, _ALIKE * max(len(mine), len(theirs)))
 
     @cached_property
     def labels(self) -> dict[Label, int]:

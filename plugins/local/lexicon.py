@@ -18,7 +18,8 @@ DIMENSIONS = 112
 ENTRY = np.dtype([("rarity", "u1"), ("ordinary", "?"), ("vector", "i1", DIMENSIONS)])
 
 # As cues these say something else once inflected: "totals" is still a sum, but "means" is no average.
-_NEVER_INFLECTED = {
+NEVER_INFLECTED = {
+    "smallest",
     "filler",
     "whether",
     "mean",
@@ -60,7 +61,7 @@ def cues() -> dict[Phrase, frozenset[str]]:
     for kind, phrases in listed("cues.txt"):
         for phrase in phrases:
             kinds[tuple(phrase.split())].add(kind)
-            if kind not in _NEVER_INFLECTED:
+            if kind not in NEVER_INFLECTED:
                 kinds[_stems(phrase)].add(kind)
     return {phrase: frozenset(found) for phrase, found in kinds.items()}
 

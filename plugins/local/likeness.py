@@ -22,7 +22,7 @@ _AKIN = 0.55  # and that of two which begin alike because one is made from the o
 _SLIPPED_LETTERS = 4  # the most that two slips can add and take away
 _SHORTEST_PART = 4
 _ENDINGS = {"", "y", "ly", "er", "or", "al", "ion", "ation", "ment", "ness", "ity", "iv", "anc", "enc"}
-_PEOPLES, _ONE_PLACE = {"", "n", "an", "ian", "ern"}, 0.75
+_PEOPLES, _ONE_PLACE = {"", "n", "an", "ian", "ern", "ese", "ish"}, 0.68
 _PLURALS = {"en", "n", "e", "es", "er", "ern", "x"}  # of other languages
 _UNDONE = re.compile(r"^(?:un|non)(?=\w{3})")
 _UMLAUTS = (("ae", "a"), ("oe", "o"), ("ue", "u"))
@@ -52,6 +52,8 @@ def likeness(wording: Wording, glossary: Glossary) -> Likeness:
     firm = by_stem[:, glossary.words]
     _match_contractions(wording, glossary, firm)
     _match_synonyms(wording, glossary, firm)
+    if not glossary.stems.keys() & {"includ", "incl"}:
+        firm[wording.included] = firm[wording.included].clip(max=OUTDONE)
     near = firm == np.float32(NEAR_NAME)
     outdone = near & (firm.max(axis=1) > NEAR_NAME + 0.01)[:, None]
     firm[outdone] = 0
@@ -85,8 +87,12 @@ def _kinship(word: _Known, other: _Known, typed: str, cosine: float) -> float:
     """How alike two words are as a derived word, a plural, a short form, a compound or a slip."""
     shared = sum(takewhile(bool, map(str.__eq__, word.stem, other.stem)))
     endings, plain = {word.stem[shared:], other.stem[shared:]}, word.ordinary or other.ordinary
-    # Flexible and flexibly; Africa and African, but never Julia and Julian.
-    one_root = endings <= _ENDINGS if plain else endings <= _PEOPLES and cosine > _ONE_PLACE
+    # Flexible and flexibly; Africa and African, but not Martin and Martina.
+    one_root = (
+        endings <= _ENDINGS
+        if plain
+        else endings - {"a", "y"} <= _PEOPLES and bool(endings & _PEOPLES - {""}) and cosine > _ONE_PLACE
+    )
     plural = not word.known and shared == len(other.stem) and typed[shared:] in _PLURALS
     if (shared >= _SHORTEST_PART and ((plain and cosine > _AKIN) or plural)) or (
         shared > _SHORTEST_PART and one_root

@@ -196,6 +196,8 @@ def _labels(scene: Scene, side: Side, at: Ints) -> Columns:
         "siblings": rivals.sum(axis=1),
         "elder_siblings": np.tril(rivals).sum(axis=1),
         "negation_differs": negative - scene.wording.has("not"),
+        "unasked_usual": ((cover < 0.25) * traits[..., TRAITS.index("usual")]).max(axis=1),
+        "unasked_target": ((cover < 0.25) * traits[..., TRAITS.index("target")]).max(axis=1),
         "leaf_whole": traits[:, 0, TRAITS.index("whole")],
         **{f"is_{trait}": traits[..., number].max(axis=1) for number, trait in enumerate(TRAITS)},
     }

@@ -47,7 +47,12 @@ def _by_labels(scene: Scene, side: Side) -> Iterator[Criterion]:
             if each >= worth.max() * (0.97 if whole else 0.6)
         ]
         outdone = any(claims < wider for field, wider in groups if field == across)
-        if whole or not outdone:
+        # "8" is no part of "08:50": a number names only a label that the question says most of.
+        stray = (
+            all(wording.numeric[at] and at in wording.small_numbers for at in claims)
+            and mentions.cover[labels].max() < 0.45
+        )
+        if (whole or not outdone) and not stray:
             kept.append((float(worth.max()) * (0.5 if outdone else 1), across, claims, best))
     for _, across, claims, labels in sorted(kept, key=lambda each: -each[0])[:_MOST_NAMED]:
         criterion = _of_labels(scene, side, across, claims, labels)
@@ -58,10 +63,21 @@ def _by_labels(scene: Scene, side: Side) -> Iterator[Criterion]:
 def _names_something(scene: Scene, claims: frozenset[int], label: int) -> bool:
     """A label of small words, such as grade "A", counts only beside the name of its field."""
     wording = scene.wording
+    if all(_counts_things(scene, at) for at in claims):
+        return False
     if not all(wording.filler[at] for at in claims):
         return bool(wording.content[list(claims)].any() or scene.mentions.cover[label] >= MATCHED)
     named = scene.offered[1 - scene.mentions.labels[label].side]
     return len(claims) > 1 or any(at and named[at - 1] >= MATCHED for at in claims)
+
+
+def _counts_things(scene: Scene, at: int) -> bool:
+    """Whether a word is a small number before a plural, as in "all three depots", and so names nothing."""
+    wording = scene.wording
+    spelt = (
+        at in wording.small_numbers and wording.written(at).isalpha() and not wording.texts[at][-1].isalpha()
+    )
+    return spelt and (not at or not wording.content[at - 1])
 
 
 def _of_labels(
@@ -89,7 +105,11 @@ def _by_numbers(scene: Scene, side: Side) -> Iterator[Criterion]:
     """A figure of the question that some cell holds: "employee 257", "rated 5"."""
     fields = side.other
     bounded = {at for bound in scene.bounds for at in bound.words}
-    amounts = [amount for amount in scene.amounts if amount.words.start not in bounded]
+    amounts = [
+        amount
+        for amount in scene.amounts
+        if amount.words.start not in bounded and not _counts_things(scene, amount.words.start)
+    ]
     if not amounts or (side is not side.grid.things and fields.size > _MOST_NUMBER_FIELDS):
         return
     for across in range(len(fields.lines) if side.size > LONG else min(fields.size, _MOST_NUMBER_FIELDS)):
@@ -100,7 +120,9 @@ def _by_numbers(scene: Scene, side: Side) -> Iterator[Criterion]:
         for amount in amounts:
             number = amount.number / 100 if amount.percent and profile.percent else amount.number
             if (numbers == number).any():
-                tests = (Condition(fields.field(across), "=", float(number)),)
+                spelling = scene.wording.written(amount.words.start)
+                operand = spelling if spelling in side.strip(across).distinct[:LONG] else float(number)
+                tests = (Condition(fields.field(across), "=", operand),)
                 yield Criterion.testing("number", scene, side, across, amount.words, tests)
 
 

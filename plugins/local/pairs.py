@@ -8,6 +8,7 @@ import numpy as np
 from ...core.plan import Reduction
 from .criterion import Criterion
 from .drafts import Draft, Figure
+from .likeness import MATCHED
 from .picks import Pick
 from .view import View
 from .wording import SUPERLATIVES
@@ -91,7 +92,9 @@ def combined(one: Figure, two: Figure) -> Iterator[Draft]:
 
 def _sums_and_products(one: Figure, two: Figure) -> Iterator[Draft]:
     wording = one.scene.wording
-    if one.is_cell and two.is_cell and wording.has("sum", "and", "or", "percent", "count", "share"):
+    own = frozenset(np.flatnonzero(abs(one.explains - two.explains) >= MATCHED).tolist())
+    adds = wording.has("sum", "and", "or", "percent", "count", "share") and not one.scene.is_stretch(own)
+    if one.is_cell and two.is_cell and adds:
         yield Draft("add", one, two)
     of_one_record = one.is_cell and one.things.side is not one.scene.grid.things
     if wording.has("product") or (of_one_record and wording.has("much") and not one.scene.grid.is_symmetric):

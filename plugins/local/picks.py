@@ -14,7 +14,7 @@ from .lexicon import Reals
 from .likeness import MATCHED
 from .lines import Lines
 from .scene import Scene
-from .side import Side
+from .side import LONG, Side
 
 LINE, FILTER, FAMILY = range(3)
 
@@ -26,12 +26,13 @@ OF_LINES = (
     "is_percent", "is_target", "is_key", "is_naming", "is_total", "place", "year", "down", "of_records",
     "lines", "figures", "dates", "percent", "integers", "years", "variety", "length", "coded", "magnitude",
     "is_usual", "latest", "in_percent", "equals", "betters", "given", "kind_fit", "kind_ahead", "answer_fit",
-    "answer_ahead", "reference_gain",
+    "answer_ahead", "reference_gain", "unasked_usual", "unasked_target",
 )  # fmt: skip
 OF_SETS = (
     "shape", "members", "share", "chance", "mean_score", "worth_behind", "criteria", "alternatives",
-    "quality", "named", "values", "negated", "idle", "aside", "weakest", "asked", "totals", "level",
-    "member_focus", "members_named", "timed", *(f"by_{kind}" for kind in KINDS),
+    "quality", "named", "values", "negated", "idle", "aside", "weakest", "asked", "equals_outside",
+    "splits_stretch", "totals", "level", "member_focus", "members_named", "timed",
+    *(f"by_{kind}" for kind in KINDS),
 )  # fmt: skip
 FEATURES = ("score", "raw_score", "rank", "lead", *OF_LINES, *OF_SETS)
 
@@ -61,6 +62,17 @@ class Pick:
     @property
     def at(self) -> int:
         return int(self.members[0])
+
+    @cached_property
+    def is_mixed(self) -> bool:
+        """Whether it has both what happened and what was planned, which make no sum together."""
+        if self.side.size > LONG or self.listed:
+            return False
+        traits = self.side.grid.glossary.traits[self.side.paths[self.members, 0]]
+        usual, planned = (traits[:, TRAITS.index(trait)] > 0 for trait in ("usual", "target"))
+        return bool(
+            (usual & ~planned).sum() * 4 >= len(usual) and (planned & ~usual).sum() * 4 >= len(usual) > 0
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +126,12 @@ class Picks:
         ][:4]
 
     @cached_property
+    def names(self) -> list[Pick]:
+        """The same, less a code that only stands for a name, unless the question asks for a code."""
+        coded = self.side.is_coded and not self.scene.wording.has("identifier")
+        return [pick for pick in self.answers if not (coded and pick.at == self.side.naming)]
+
+    @cached_property
     def pairs(self) -> list[tuple[Pick, Pick]]:
         """Two lines that account for the most between them; and the best lines, each with a counterpart."""
         lines, weights = self.lines, self.scene.wording.weights
@@ -161,7 +179,8 @@ class Picks:
 
     @cached_property
     def _combinations(self) -> list[tuple[Criterion, ...]]:
-        ranked = sorted(self.criteria, key=lambda each: -self._worth((each,)))[:_CRITERIA_TRIED]
+        usable = [each for each in self.criteria if not self._is_anywhere(each)]
+        ranked = sorted(usable, key=lambda each: -self._worth((each,)))[:_CRITERIA_TRIED]
         sets: list[tuple[Criterion, ...]] = [()]
         for criterion in ranked:
             sets += [
@@ -172,6 +191,21 @@ class Picks:
             ]
         best = sorted(sets[1:], key=self._worth, reverse=True)[:_FILTERS]
         return [*best, *((each,) for each in ranked[:2]), ()]
+
+    def _is_anywhere(self, criterion: Criterion) -> bool:
+        """In a rota, a value that several fields hold is sought in them all, unless one is named."""
+        if criterion.kind != "value" or criterion.named or not self.side.grid.shares_values:
+            return False
+        return (
+            len(
+                {
+                    each.across
+                    for each in self.criteria
+                    if each.claims == criterion.claims and each.kind == "value"
+                }
+            )
+            > 1
+        )
 
     def _worth(self, chosen: tuple[Criterion, ...]) -> float:
         return sum(self._worths[each] for each in chosen)
@@ -224,12 +258,22 @@ class Picks:
             "aside": sum(bool(self.scene.wording.aside[list(each.claims)].all()) for each in chosen),
             "weakest": min((self._worths[each] for each in chosen), default=2),
             "asked": max((self.scene.wording.focus[list(each.claims)].max() for each in chosen), default=0),
+            "splits_stretch": len(chosen) > len(merged)
+            and self.scene.is_stretch(frozenset().union(*(each.claims for each in chosen))),
             "idle": sum(bool(each.mask.all()) for each in chosen),
             "totals": int(mask.sum()) - len(members),
             **{f"by_{kind}": kinds.count(kind) for kind in kinds},
         }
         return Pick(
-            side, FILTER, members, explains, loose, near, clash, self._of_set(FILTER, members, facts), chosen
+            side,
+            FILTER,
+            members,
+            explains,
+            loose,
+            near,
+            clash,
+            self._of_set(FILTER, members, explains, facts),
+            chosen,
         )
 
     @cached_property
@@ -295,7 +339,9 @@ class Picks:
         labels, differing = [*shared, -1], own[members]
         named = mentions.telling_cover[differing] >= MATCHED
         said = mentions.firm[differing].max(axis=0) if named.all() else mentions.firm[differing].min(axis=0)
-        explains = np.maximum.reduce([self._captions, mentions.firm[labels].max(axis=0), said])
+        explains = np.maximum.reduce(
+            [self._captions, mentions.firm[labels].max(axis=0), said, self._time_words(members)]
+        )
         loose = np.maximum.reduce(
             [explains, mentions.loose[labels].max(axis=0), mentions.loose[differing].mean(axis=0)]
         )
@@ -320,12 +366,27 @@ class Picks:
             loose,
             near,
             clash,
-            self._of_set(FAMILY, members, facts),
+            self._of_set(FAMILY, members, explains, facts),
             level=level,
             listed=listed,
         )
 
-    def _of_set(self, shape: int, members: Ints, facts: dict[str, float]) -> Reals:
+    def _time_words(self, members: Ints) -> Reals:
+        """The word "quarter", where the lines are different quarters; and likewise for months and years."""
+        moments = [self.side.moments.get(at) for at in members[:2].tolist()]
+        first, second = moments[0], moments[-1]
+        if not first or not second or first == second:
+            return np.zeros(len(self.scene.wording), np.float32)
+        unit = (
+            "year"
+            if first.first == second.first
+            else {0: "month", 2: "quarter", 5: "half"}.get(first.last - first.first)
+        )
+        return self.scene.wording.only(
+            at for at, word in enumerate(self.scene.wording.stems) if word in (unit, f"{unit}ly", "period")
+        )
+
+    def _of_set(self, shape: int, members: Ints, explains: Reals, facts: dict[str, float]) -> Reals:
         """The features of its best line, and its own."""
         lines = self.lines
         inside = np.zeros(len(self.side.lines), np.bool_)
@@ -333,6 +394,11 @@ class Picks:
         rows = np.flatnonzero(inside[lines.at])
         scores = lines.scores[rows] if len(rows) else np.array([-20.0])
         facts |= {"shape": shape, "members": len(members), "share": len(members) / self.side.size}
+        said = (explains >= MATCHED) & (lines.explains >= MATCHED).any(axis=0) & ~self.scene.wording.filler
+        rivals = ~inside[lines.at] & (lines.features["is_key"] + lines.features["is_total"] == 0)
+        facts["equals_outside"] = (lines.explains[rivals][:, said] >= MATCHED).all(axis=1).sum() * (
+            shape == FAMILY
+        )
         facts |= {"chance": np.exp(scores).sum(), "mean_score": scores.mean()}
         features = self._table[rows[scores.argmax()] if len(rows) else lines.scores.argmin()].copy()
         if shape == FILTER and self._is_list:

@@ -9,12 +9,12 @@ from ...core.forest import Forest
 from ...core.plan import Plan
 from ...core.question import Question
 from ...core.strip import Floats, label_of
+from .accounts import Accounts
+from .columns import Columns
 from .compose import plan_of
 from .drafts import Draft
-from .accounts import Accounts
 from .features import describe
 from .lexicon import Reals
-from .columns import Columns
 from .model import Scorer
 from .search import Search
 from .wording import Wording
@@ -32,7 +32,9 @@ _JUDGED = (
     "things_gain", "things_quality", "field_score", "field_lead", "field_least_cover", "field_unnamed_levels",
     "field_gain", "least_gain", "things_equals", "field_equals", "things_betters", "field_betters",
     "left_in_earnest", "left_beside", "left_wholly", "uncued", "field_kind_fit", "field_guessed",
-    "figure_singled_out", "things_shape", "things_weakest",
+    "figure_singled_out", "things_shape", "things_weakest", "left_elsewhere", "figure_twins", "left_per",
+    "doubled", "things_equals_outside", "field_unasked_target", "field_path_unsaid", "things_path_unsaid",
+    "field_rare_ahead", "things_rare_ahead",
 )  # fmt: skip
 
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from ...core.question import Candidate, Question, Verdict
 from ...core.run import Run
 from .addresses import addressed
-from .doubt import Inquiry, hesitation, notes, objection
+from .doubt import hesitation, notes, objection
 from .followups import restated
+from .inquiry import Inquiry
 from .model import Model, shipped
 from .ranking import Slate, confidence, evidence, readings_of
 from .wording import Wording
@@ -19,19 +20,19 @@ def reason(question: Question, run: Run) -> Verdict:
         return Verdict((Candidate(plan),))
     if question.previous and (whole := restated(question)):
         run.step(f"Took the follow-up as: {whole}")
-        verdict = weigh(replace(question, text=whole), shipped())
+        verdict = weigh(replace(question, text=whole), shipped(), frozenset(Wording.of(question.text).stems))
         return replace(verdict, restated=whole, notes=(f'Taken as "{whole}"', *verdict.notes))
     return weigh(question, shipped())
 
 
-def weigh(question: Question, model: Model) -> Verdict:
+def weigh(question: Question, model: Model, insisted: frozenset[str] = frozenset()) -> Verdict:
     wording = Wording.of(question.text)
     slate = Slate.of(question, wording, model.lines)
     if slate is None:
         return Verdict(doubt="There is no table to read.")
     readings = readings_of(question, slate, model.drafts)
     best, sureness = readings[0], confidence(model.judge, evidence(slate, readings))
-    inquiry = Inquiry(wording, slate, best)
+    inquiry = Inquiry(wording, slate, best, insisted)
     if doubt := objection(inquiry):
         sureness = min(sureness, _OBJECTED)
     elif sureness < model.bar:

@@ -10,6 +10,7 @@ from .bounds import Amount, Bound, amounts_in, bounds_in
 from .glossary import TITLES, Glossary
 from .grid import Grid
 from .lexicon import Reals
+from .likeness import MATCHED
 from .mentions import Mentions
 from .periods import Period, periods_in
 from .side import Side
@@ -65,6 +66,15 @@ class Scene:
         return np.asarray(self.offered[TITLES])
 
     @cached_property
+    def in_headings(self) -> Reals:
+        """By any header or title, the sheet's name aside, that the question says most of."""
+        mentions = self.mentions
+        headings = [at for at, label in enumerate(mentions.labels) if at and label.field is None]
+        return np.asarray(
+            (mentions.firm * (mentions.cover >= MATCHED)[:, None])[headings].max(axis=0, initial=0)
+        )
+
+    @cached_property
     def akin(self) -> Reals:
         """By the meaning of any label."""
         return np.asarray(self.mentions.loose[self.label_sides != TITLES].max(axis=0))
@@ -74,6 +84,16 @@ class Scene:
         """How much of the question the table could account for at best."""
         best = np.maximum(self.offered.max(axis=0), 0.6 * self.akin)
         return float(best @ self.wording.weights)
+
+    def asks(self, *kinds: str) -> bool:
+        """Whether the question has such a cue, and no label takes it up."""
+        return bool((self.wording.marked(*kinds) & (self.in_labels < MATCHED)).any())
+
+    def is_stretch(self, words: frozenset[int]) -> bool:
+        """Whether some words take in both ends of a stretch of time: "January" and "March"."""
+        stretches = (set(period.words) for period in self.periods if period.start != period.end)
+        ends = self.wording.seasons | self.wording.years
+        return any(sum(ends[at] for at in words & stretch) > 1 for stretch in stretches)
 
     def by_path(self, side: Side, at: int) -> Reals:
         """By the labels of one line."""

@@ -39,6 +39,8 @@ class Standing(NamedTuple):
     twins: int
     singled_out: bool
     same_lines: bool
+    strays: int  # tables with much the same fields, which lie otherwise and so are no twins
+    elsewhere: Reals  # how well the headers and titles of other tables account for each word
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,7 @@ class Search:
             cells += tree.sheet.extent.size + _SHEET_CELLS
             for table in tree.tables[:_MOST_TABLES]:
                 grid = Grid.of(tree, table)
-                twins = stacks[grid.layout if len(question.sheets) + len(tree.tables) > 2 else grid]
+                twins = stacks[grid.layout]
                 if tree.sheet.name in named or _adds_something(wording, grid, twins):
                     scenes.append(Scene.of(wording, grid))
                 twins.append(grid)
@@ -89,6 +91,14 @@ class Search:
             len(self.twins[grid]),
             all(_is_titled(scene.wording, grid, twin) or grid.is_whole > twin.is_whole for twin in others),
             all(_same_labels(twin, grid) for twin in others),
+            sum(other.has_fields_like(grid) for other in self.twins if other not in self.twins[grid]),
+            np.max(
+                [
+                    0 * scene.in_labels,
+                    *(each.in_headings for each in self.scenes if each.grid not in self.twins[grid]),
+                ],
+                axis=0,
+            ),
         )
 
     def drafts(self, scorer: Callable[[Columns], Reals]) -> list[Draft]:

@@ -16,6 +16,7 @@ from ...core.plan import Field
 from ...core.strip import Floats, Ints, Mask, Strip, strip_of
 from ...core.tree import Axis, Header, Path
 from .glossary import ROWS, Label, spelt_out
+from .lexicon import stems_of_kind
 from .periods import Moment
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ _MOST_PATHS = 3_000
 _SAMPLE, _LONG_SAMPLE = 8, 60
 _DEEPEST = 6
 _NAMING_FIELDS = 4
+_OF_A_NAME = {"name", "nom", "nombr", "naam", "姓", "名", "称", "full", "employe", "staff", "product", "item"}
 
 
 class Profile(NamedTuple):
@@ -234,3 +236,15 @@ class Side:
             if profile.texts > 0.8 and profile.coded < 0.6 and (at == self.naming or profile.variety > 0.8):
                 return at
         return self.naming
+
+    @cached_property
+    def is_coded(self) -> bool:
+        """Whether the key is a code for things that have a name: a staff number, but no invoice number."""
+        if self.describing == self.naming:
+            return False
+        key, name = (
+            {word for each in self.path(at)[-1:] for word in spelt_out(each.label)[0]}
+            for at in (self.naming, self.describing)
+        )
+        described = name & stems_of_kind("describing") and key & stems_of_kind("stock_code")
+        return bool(described or (name & _OF_A_NAME and name <= key | _OF_A_NAME))

@@ -39,8 +39,13 @@ def across_twins(view: View, twins: list[Grid], *, exhaustive: bool) -> Iterator
     own = (titled - titled.min(axis=0)) * ~wording.filler
     named = [at for at in range(len(twins)) if own[at].max() >= MATCHED]
     figures = _single_figures(view)
-    stacks = list(_stacks(scene, twins)) if exhaustive else []
-    if 1 < len(named) < len(twins) or len(named) == 2:
+    # A question that names one of them, by a word that is no time, is about that one.
+    one_named = (
+        len(named) == 1 and (own[named[0]] * ~wording.seasons * ~wording.years * wording.content).max() > 0.9
+    )
+    stacks = list(_stacks(scene, twins)) if exhaustive and not one_named else []
+    ends = scene.is_stretch(frozenset(np.flatnonzero(own[named].max(axis=0, initial=0) >= MATCHED).tolist()))
+    if not ends and (1 < len(named) < len(twins) or len(named) == 2):
         stacks.append(Stack(tuple(twins[at] for at in named), own[named].max(axis=0), whole=False))
     for stack in stacks:
         yield from _stacked(view, stack, figures)

@@ -121,10 +121,10 @@ class View:
     def repeats(self, across: Pick, among: Pick | None = None) -> bool:
         """Whether some lines have the same words in a field."""
         side, profile = self.things.side, across.side.profile(across.at)
-        if profile.figures > 0.5 and across not in self.asked_for:
+        if profile.figures + profile.dates > 0.5 and across not in self.asked_for:
             return False
         if side.size > LONG:
-            return profile.variety < 1 or across in self.asked_for
+            return profile.variety < 1 or len(side.strip(across.at).distinct) < 0.9 * side.size
         members = among.members if among else np.flatnonzero(~side.totals)
         strip, places = side.strip(across.at), side.offsets[members]
         codes = strip.codes[places[~strip.missing[places]]].tolist()

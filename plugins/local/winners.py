@@ -6,6 +6,7 @@ from itertools import product
 
 from ...core.plan import Reduction
 from .drafts import Draft, Figure
+from .likeness import MATCHED
 from .picks import FAMILY, FILTER, Pick
 from .scene import Scene
 from .testing import stored
@@ -45,16 +46,29 @@ def _places_wanted(scene: Scene) -> list[tuple[int, int, tuple[int, ...]]]:
 def winners(view: View) -> Iterator[Draft]:
     wording = view.scene.wording
     superlative = wording.has(*SUPERLATIVES)
-    if not superlative and not (wording.has("more", "less") and wording.has("which", "who", "what", "or")):
+    # "Which teams are over budget" asks for each that is, and not for the one that is most so.
+    several = (wording.plural * wording.focus).any() and view.scene.grid.table.kind != "crosstab"
+    comparative = wording.has("more", "less") and wording.has("which", "who", "what", "or") and not several
+    if not superlative and not comparative:
         return
-    labels = view.fields.answers if view.is_natural else view.fields.answers[:2]
+    labels = view.fields.names if view.is_natural else view.fields.answers[:2]
     for things, each in product(view.sets(4, 5), _ranked_fields(view)):
         figure = view.figure(things, each)
-        yield from rankings("extreme", figure) if superlative else ()
+        yield from rankings("extreme", figure) if superlative and not _wants_a_name(view, each) else ()
         yield from rankings("winner", figure) if things.shape == FAMILY else ()
         for label in labels:
             if label is not each and (things.shape == FILTER or label.at < label.side.size):
                 yield from rankings("winner", figure, label=label)
+
+
+def _wants_a_name(view: View, measure: Pick) -> bool:
+    """Whether the question is about a field of words, as "van with the highest mileage" is."""
+    wording = view.scene.wording
+    focus = wording.focus * wording.content
+    worded = [pick for pick in view.asked_for if pick.side.profile(pick.at).texts > 0.5]
+    return (measure.loose @ focus) < MATCHED and any(
+        (pick.explains * focus).max() >= MATCHED for pick in worded
+    )
 
 
 def _ranked_fields(view: View) -> list[Pick]:
@@ -115,7 +129,7 @@ def top_changes(view: View) -> Iterator[Draft]:
     for things, (one, two), operation in product(
         view.sets(1, 2), pairs[:3], filter(called_for.get, called_for)
     ):
-        label = view.fields.answers[0] if things.shape == FILTER else None
+        label = view.fields.names[0] if things.shape == FILTER else None
         figures = view.figure(things, one), view.figure(things, two)
         later = side.later(one.at, two.at)
         for first, second in [figures[::later]] if later else [figures, figures[::-1]]:

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from ...core.strip import Mask
-from .lexicon import Entries, Reals, cues, look_up
+from .lexicon import NEVER_INFLECTED, Entries, Reals, cues, look_up
 from .words import LONGEST_PHRASE, MONTHS, Word, is_year, stem, words_of
 
 # The cues of data/cues.txt that are about the operation. The rest say what a label is about.
@@ -131,6 +131,10 @@ class Wording:
         return np.array([word[0].isdigit() for word in self.texts])
 
     @cached_property
+    def plural(self) -> Mask:
+        return np.array([word.text.endswith("s") and word.text != word.stem for word in self.words])
+
+    @cached_property
     def years(self) -> Mask:
         return np.array([is_year(word) for word in self.texts])
 
@@ -160,21 +164,23 @@ class Wording:
         """How much it counts that a word is explained."""
         full = np.where([len(word) == 1 and not word.isascii() for word in self.texts], 0.5, 1.0)
         weights = np.where(self.content, full * (0.5 + 0.5 * self.entries.rarity), LIGHT_WEIGHT)
-        return np.where(self.filler, FILLER_WEIGHT, weights * np.where(self.aside, _ASIDE_WEIGHT, 1)).astype(
-            np.float32
-        )
+        return np.where(
+            self.filler,
+            FILLER_WEIGHT,
+            weights * np.where(self.aside, _ASIDE_WEIGHT, 1) * np.where(self.included, _ASIDE_WEIGHT, 1),
+        ).astype(np.float32)
 
     @cached_property
     def aside(self) -> Mask:
-        """The words in brackets, and those that "including" says are no condition."""
+        """The words in brackets, and those that are only included."""
         brackets = [range(*match.span()) for match in _ASIDE.finditer(self.text)]
-        included = {span.stop + step for span in self.spans("besides") if span.start > 1 for step in (0, 1)}
-        return np.array(
-            [
-                at in included or any(word.start in each for each in brackets)
-                for at, word in enumerate(self.words)
-            ]
-        )
+        return np.array([any(word.start in each for each in brackets) for word in self.words]) | self.included
+
+    @cached_property
+    def included(self) -> Mask:
+        """The words after "including" or "before tax", which describe a figure rather than pick one."""
+        late = np.arange(len(self)) > 2
+        return np.asarray((self.following("besides", reach=2) > 0) & late)
 
     @cached_property
     def clauses(self) -> Reals:
@@ -201,9 +207,12 @@ class Wording:
     @cached_property
     def focus(self) -> Reals:
         """The words that say what kind of thing is wanted: "supplier" in "which supplier was late"."""
-        openers = (
-            self.spans("which", "count", "list") or self.spans("what", "much") or self.spans(*SUPERLATIVES)
-        )
+        leading = [
+            span
+            for span in self.spans(*SUPERLATIVES)
+            if not self.content[: span.start].any() or self.numeric[span.start - 1]
+        ]
+        openers = self.spans("which", "count", "list") or self.spans("what", "much") or leading
         at = min(openers, key=lambda span: (span.start, -span.stop)).stop if openers else 0
         while at < len(self) and (self.texts[at] in _LEADING_TO_FOCUS or self.numeric[at]):
             at += 1
@@ -235,7 +244,7 @@ def _cue_phrases(texts: list[str]) -> list[tuple[str, int, int]]:
         for stop in range(start + 1, min(start + LONGEST_PHRASE, len(texts)) + 1):
             kinds = known.get(tuple(texts[start:stop]))
             if kinds is None:
-                kinds = known.get(tuple(stems[start:stop]), frozenset()) - {"filler"}
+                kinds = known.get(tuple(stems[start:stop]), frozenset()) - NEVER_INFLECTED
             found += [(kind, start, stop) for kind in sorted(kinds)]
     for at, word in enumerate(texts):
         if (
