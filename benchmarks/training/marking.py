@@ -15,7 +15,7 @@ from cellcite.core.series import NOWHERE, Series, pack_cells, unpack
 from cellcite.core.sheet import Workbook
 from cellcite.plugins.local.compose import plan_of
 from cellcite.plugins.local.drafts import Draft
-from cellcite.plugins.local.picks import Pick
+from cellcite.plugins.local.pick import Pick
 from cellcite.plugins.local.ranking import Slate
 from cellcite.plugins.local.side import LONG
 from examples import Example

@@ -26,10 +26,10 @@ from ...core.plan import (
     Size,
     Unique,
 )
-from .criterion import operands_of
+from .criterion import joined, operands_of
 from .drafts import Draft, Figure
 from .grid import Grid
-from .picks import FAMILY, LINE, Pick, joined
+from .pick import FAMILY, LINE, Pick
 from .selects import select_of
 from .side import Side
 from .words import words_of
@@ -41,6 +41,8 @@ _CHANGES: dict[str, Operator] = {"top_difference": "difference", "top_growth": "
 def plan_of(draft: Draft) -> Plan:
     """Raises `PlanError` if the sheet has no cell for some part of the draft."""
     first, second, operation = draft.first, draft.second, draft.operation
+    if draft.by:
+        return Group(first.reduction or "sum", select_of(first), draft.by)
     if second is not None:
         return _of_two(draft, first, second)
     match operation:
@@ -62,8 +64,6 @@ def plan_of(draft: Draft) -> Plan:
             )
         case "winner":
             return _winner(draft)
-        case "groups":
-            return _groups(draft)
         case "top_group":
             return Labels(_ranked(draft, _groups(draft)))
         case "kept_groups" | "count_groups" if draft.limit:

@@ -95,3 +95,15 @@ class Criterion:
 def operands_of(condition: Condition) -> tuple[Scalar, ...]:
     operand = condition.operand
     return operand if isinstance(operand, tuple) else (operand,) if isinstance(operand, Scalar) else ()
+
+
+def joined(chosen: tuple[Criterion, ...]) -> list[Criterion]:
+    """Criteria that must all be met, each made of those that are alternatives."""
+    merged: list[Criterion] = []
+    for criterion in chosen:
+        at = next((at for at, each in enumerate(merged) if each.is_alternative_to(criterion)), None)
+        if at is None:
+            merged.append(criterion)
+        else:
+            merged[at] = merged[at].either(criterion)
+    return merged

@@ -3,6 +3,7 @@
 from . import omissions, strangers
 from .inquiry import Inquiry, short
 from .likeness import MATCHED
+from .pick import LINE
 from .ranking import Reading
 
 _RIVAL_SHARE = 0.25  # of the best reading's chance
@@ -22,7 +23,9 @@ _OBJECTIONS = (
     omissions.unnamed_field,
     omissions.other_table,
     omissions.plain_figure,
-    omissions.wrong_kind,
+    omissions.quantity_for_money,
+    omissions.none_of,
+    omissions.explanation,
     omissions.other_field,
     omissions.part_of_a_list,
 )
@@ -39,10 +42,31 @@ def hesitation(inquiry: Inquiry, rival: Reading | None) -> str:
     torn = rival is not None and rival.chance > _RIVAL_SHARE * inquiry.best.chance
     return (
         inquiry.no_label(inquiry.unknown & content)
-        or ("The question can be read in more than one way." if torn else "")
+        or (
+            f"The question can be read in more than one way.{_choice(inquiry, rival)}"
+            if rival and torn
+            else ""
+        )
         or inquiry.no_reading(inquiry.left & content)
         or "No reading fits the question well enough."
     )
+
+
+def _choice(inquiry: Inquiry, rival: Reading) -> str:
+    """Where two readings differ in a single row or column: "Budget" or "Actual"?"""
+    one, two = inquiry.draft, inquiry.slate.drafts[rival.at]
+    differing = {pair for pair in zip(one.picks, two.picks, strict=True) if pair[0] is not pair[1]}
+    if one.operation != two.operation or len(differing) != 1:
+        return ""
+    picks = differing.pop()
+    if any(pick.shape != LINE for pick in picks):
+        return ""
+    mine, theirs = ([header.label for header in pick.side.path(pick.at)] for pick in picks)
+    names = [
+        short(" ".join(each for each in own if each not in other))
+        for own, other in ((mine, theirs), (theirs, mine))
+    ]
+    return f' Did you mean "{names[0]}" or "{names[1]}"?' if all(names) else ""
 
 
 def notes(inquiry: Inquiry) -> tuple[str, ...]:

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from ...core.figures import as_date, as_number
-from ...core.plan import DatePart, Reduction, Relation
+from ...core.plan import DatePart, Field, Reduction, Relation
 from ...core.strip import Floats
 from ...core.values import Value
 from .criterion import Criterion
 from .grid import Grid
 from .lexicon import Reals
-from .picks import Pick
+from .pick import Pick
 from .scene import Scene
 from .side import LONG
 from .wording import SUPERLATIVES
@@ -40,7 +40,6 @@ OPERATIONS: dict[str, tuple[str, ...]] = {
     "kept_groups": ("list", "sum", "all"),
     "count_groups": ("count", "sum", "all"),
     "top_table": (*_RANKING, "sum", "all"),
-    "groups": ("by", "per", "both", "sum", "list"),
     "top_difference": (*_RANKING, *_CHANGE),
     "top_growth": (*_RANKING, *_CHANGE, "percent"),
     "top_ratio": (*_RANKING, "ratio", "per", "share", "percent"),
@@ -141,6 +140,7 @@ class Draft:
     part: DatePart | None = None
     limit: tuple[Relation, float] | None = None
     words: tuple[int, ...] = ()
+    by: Field | None = None  # for a breakdown: the figure is worked out for each value of this field
 
     @property
     def figures(self) -> tuple[Figure, ...]:

@@ -4,6 +4,7 @@ Cues only open a family to the ranking. They decide nothing.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -11,10 +12,11 @@ import numpy as np
 from ...core.plan import Reduction
 from .drafts import Draft
 from .pairs import pairs
-from .picks import Pick
+from .pick import Pick
+from .sense import makes_sense
 from .side import LONG
 from .testing import stored
-from .view import View
+from .view import Grouping, View
 from .winners import grouped, rankings, top_changes, winners
 from .wording import SUPERLATIVES
 
@@ -23,8 +25,18 @@ _TERSE = 4  # words; so short a question may be a count without saying so
 
 
 def drafts_of(view: View) -> list[Draft]:
+    if view.breakdown and (breakdowns := list(_breakdowns(view, view.breakdown))):
+        return breakdowns
     families = (_lookups, _lists, _counts, _totals, winners, grouped, top_changes, pairs, _blocks, _checks)
-    return [draft for family in families for draft in family(view)]
+    return [draft for family in families for draft in family(view) if makes_sense(view, draft)]
+
+
+def _breakdowns(view: View, grouping: Grouping) -> Iterator[Draft]:
+    """Each is ranked as the one figure that it breaks down."""
+    by = replace(grouping.label.side.field(grouping.label.at), part=grouping.part)
+    for draft in (*_counts(view), *_totals(view)):
+        if draft.operation == draft.first.reduction and makes_sense(view, draft):
+            yield replace(draft, by=by, words=grouping.words)
 
 
 def _lookups(view: View) -> Iterator[Draft]:
@@ -119,7 +131,11 @@ def _checks(view: View) -> Iterator[Draft]:
     """Yes or no: whether any line meets some criteria, or a cell is past a bound."""
     if not view.scene.wording.yes_or_no or not view.has_peers:
         return
-    yield from (Draft("exists", view.counted(pick)) for pick in view.things.filters if pick.criteria)
+    yield from (
+        Draft("exists", view.counted(pick))
+        for pick in view.things.filters
+        if len(pick.criteria) > 1 or (pick.criteria and view.is_natural)
+    )
     for figure, bound in product(view.cells[:6] if view.is_natural else [], view.scene.bounds[:1]):
         relation, amount = bound.limits[0]
         if len(bound.limits) == 1 and not np.isnan(figure.number):

@@ -14,7 +14,7 @@ from .columns import Columns, gathered, named, numbered
 from .drafts import OPERATIONS, Draft, Figure
 from .glossary import Label
 from .lexicon import Reals
-from .picks import FEATURES, LINE, Pick
+from .pick import FEATURES, LINE, Pick
 from .relations import relation_features
 from .scene import Scene
 from .search import Standing
@@ -72,6 +72,8 @@ def describe(
         **relation_features(wording, drafts, one, two),
         "shared_words": (explains[0] * explains[1]) @ wording.weights,
         "field_is_tested": np.array([_tests_own_field(figure) for figure in firsts]),
+        "beyond_percent": wording.has("percent", "share")
+        * np.array([abs(each.number) > 100 for each in firsts]),
         "doubled": gathered(firsts, _doubled)[:, 0],
         "label_is_tested": np.array([_tests_label(draft) for draft in drafts]),
         "places": np.array([draft.count - draft.skip for draft in drafts]),

@@ -65,6 +65,9 @@ def _stands_alone(scene: Scene, fresh: Mask, leans: bool) -> bool:
     if leans:
         return bool(asks and (fresh & wording.content).any())
     named = fresh & wording.content
+    operates = wording.cues.any(axis=0) & (scene.in_labels < 1) | wording.marked("sum")
+    said = fresh & ~wording.filler
+    asks |= (said & operates).any() and (said & ~operates).any()
     return bool(
         asks
         or both

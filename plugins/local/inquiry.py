@@ -11,7 +11,7 @@ from .drafts import Draft
 from .glossary import TITLES
 from .lexicon import Reals
 from .likeness import MATCHED
-from .picks import LINE
+from .pick import LINE
 from .ranking import Reading, Slate
 from .scene import Scene
 from .wording import Wording
@@ -65,7 +65,8 @@ class Inquiry:
     @cached_property
     def earnest(self) -> Mask:
         """The words that are neither chatter nor in brackets."""
-        return np.asarray(self.slate.accounts.in_earnest[self.best.at] & ~self.wording.aside)
+        in_earnest = self.slate.accounts.in_earnest[self.best.at]
+        return np.asarray((in_earnest | ~in_earnest.any()) & ~self.wording.aside)
 
     @property
     def is_of_list(self) -> bool:

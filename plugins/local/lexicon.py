@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,8 @@ ENTRY = np.dtype([("rarity", "u1"), ("ordinary", "?"), ("vector", "i1", DIMENSIO
 
 # As cues these say something else once inflected: "totals" is still a sum, but "means" is no average.
 NEVER_INFLECTED = {
+    "foreign",
+    "false_friend",
     "smallest",
     "filler",
     "whether",
@@ -58,8 +61,8 @@ def look_up(stems: Sequence[str]) -> Entries:
 def cues() -> dict[Phrase, frozenset[str]]:
     """The kinds of cue that each phrase is, both as it is spelt and by its stems."""
     kinds: dict[Phrase, set[str]] = defaultdict(set)
-    for kind, phrases in listed("cues.txt"):
-        for phrase in phrases:
+    for head, phrases in listed("cues.txt"):
+        for kind, phrase in product(head.split(), phrases):
             kinds[tuple(phrase.split())].add(kind)
             if kind not in NEVER_INFLECTED:
                 kinds[_stems(phrase)].add(kind)

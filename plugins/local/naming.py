@@ -19,6 +19,7 @@ _WHOLE = 0.9  # the cover of a label that was said in full
 _MOST_NAMED = 24
 _MOST_NUMBER_FIELDS = 40
 _MOST_DATE_FIELDS = 4
+_HINTED = 0.35
 _NEGATION_REACH = 3  # words between "excluding" and what it excludes
 
 
@@ -77,7 +78,7 @@ def _counts_things(scene: Scene, at: int) -> bool:
     spelt = (
         at in wording.small_numbers and wording.written(at).isalpha() and not wording.texts[at][-1].isalpha()
     )
-    return spelt and (not at or not wording.content[at - 1])
+    return spelt and wording.small_numbers[at] > 0 and (not at or not wording.content[at - 1])
 
 
 def _of_labels(
@@ -144,6 +145,15 @@ def _by_times(scene: Scene, side: Side) -> Iterator[Criterion]:
     )
     dated = [across for across in candidates if fields.profile(across).dates > 0.5]
     dated.sort(key=lambda across: -float(scene.by_path(fields, across) @ scene.wording.weights))
+    # The first field of dates is when a record is from. Another counts only if the question hints at it.
+    hinted = (
+        scene.mentions.loose * (scene.wording.content & ~scene.wording.seasons & ~scene.wording.numeric)
+    ).max(axis=1) >= _HINTED
+    dated = [
+        across
+        for across in dated
+        if across == min(dated, key=fields.lines.__getitem__) or hinted[fields.paths[across]].any()
+    ]
     for across in dated[:_MOST_DATE_FIELDS]:
         days = side.strip(across).days
         if not np.isnan(days).all():

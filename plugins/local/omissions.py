@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from .inquiry import FIELDS_SEEN, GUESSED, UNEXPLAINED, UNSAID, Inquiry
+from .glossary import TRAITS
+from .inquiry import FIELDS_SEEN, GUESSED, UNSAID, Inquiry
 from .likeness import MATCHED, SYNONYM
 
 _NARROWING = ("for", "from", "with", "by", "at", "in", "to")
+_SHORT = 14  # words
 _PREDICATING = ("is", "are", "was", "were", "been", "not", "still", "how", "marked")
-_LARGEST_PERCENTAGE = 1_000
 
 
 def dropped_bound(inquiry: Inquiry) -> str:
@@ -29,15 +30,23 @@ def dropped_name(inquiry: Inquiry) -> str:
 def dropped_qualifier(inquiry: Inquiry) -> str:
     """A word that narrows the records down, and that nothing tests: "overdue invoices", "are disputed"."""
     wording, draft = inquiry.wording, inquiry.draft
-    unguessed = inquiry.slate.accounts.loose[inquiry.best.at] < GUESSED
+    participle = np.array([word.endswith("ed") for word in wording.texts])
+    # "Refunded" is akin to "Amount" in meaning, and still narrows it down.
+    unguessed = inquiry.slate.accounts.loose[inquiry.best.at] < np.where(
+        participle & inquiry.is_of_many, MATCHED, GUESSED
+    )
     loose = inquiry.left & inquiry.earnest & wording.content & ~wording.plural & unguessed
     if not inquiry.is_of_many:
-        return inquiry.no_label(loose & inquiry.after("how"))
+        # "R&D spend on recruitment" is not all of R&D's. A long question is more often full of background.
+        is_total = draft.first.is_cell and inquiry.feature("things_is_total") and len(wording) <= _SHORT
+        narrows = inquiry.after("on", *_NARROWING) & ~wording.names & ~wording.numeric & bool(is_total)
+        # "Room number" is no reference number just because both are numbers.
+        baseless = inquiry.is_of_list and not (wording.content & ~inquiry.left).any()
+        return inquiry.no_label(loose & (inquiry.after("how") | narrows | baseless))
     nouns = (wording.content & ~inquiry.left & ~wording.names & ~wording.numeric) | (
         wording.plural & ~wording.filler
     )
     modifies = np.append(nouns[1:] & (wording.clauses.diagonal(1) > 0), False)
-    participle = np.array([word.endswith("ed") for word in wording.texts])
     # Where nothing at all is tested, any word but the one for the records may be a condition.
     untested = not draft.first.things.criteria and draft.operation in ("count", "sum", "mean")
     suspect = participle | modifies | inquiry.after(*_PREDICATING) | (untested & (wording.focus == 0))
@@ -73,39 +82,50 @@ def other_table(inquiry: Inquiry) -> str:
 
 
 def plain_figure(inquiry: Inquiry) -> str:
-    """A rate, a margin or a share was asked for, and the reading gives a plain figure."""
-    wording, figure = inquiry.wording, inquiry.draft.first
+    """A rate or a margin was asked for, and the reading gives a plain figure."""
+    wording = inquiry.wording
     per = inquiry.left & wording.marked("per") & inquiry.is_of_list & (inquiry.feature("left_per") > MATCHED)
-    if unmet := inquiry.no_reading(per | np.roll(per, 1) | inquiry.left & wording.marked("derived")):
-        return unmet
-    free = inquiry.slate.accounts.by_labels[inquiry.best.at] > UNEXPLAINED
-    asks = (free & wording.marked("share", "percent") & ~wording.filler).any()
-    if not asks or inquiry.draft.operation != "value" or np.isnan(figure.number):
-        return ""
-    side, fields = figure.things.side, figure.field.side
-    others_do = any(fields.profile(at).percent for at in range(min(fields.size, FIELDS_SEEN)))
-    shows = side.grid.shows_percent(*side.cell(figure.things.at, figure.field.at)[1:])
-    plain = not shows and (others_do or abs(figure.number) > _LARGEST_PERCENTAGE)
-    return "The cell that fits best holds no percentage." if plain else ""
+    return inquiry.no_reading(per | np.roll(per, 1) | inquiry.left & wording.marked("derived"))
 
 
-def wrong_kind(inquiry: Inquiry) -> str:
-    """A name or an explanation was asked for, and the reading gives a figure or a date."""
-    wording, figure, across = inquiry.wording, inquiry.draft.first, inquiry.draft.first.field
-    if inquiry.draft.operation not in ("value", "size", "sum"):
+def quantity_for_money(inquiry: Inquiry) -> str:
+    """The value of the stock is not the number of things in it."""
+    across, wording = inquiry.draft.first.field, inquiry.wording
+    if not inquiry.is_of_list or inquiry.draft.first.reduction == "count" or len(across.members) != 1:
         return ""
-    if figure.is_date and wording.texts[0] in ("where", "who"):
-        return "The question asks for a name, and the cell that fits best holds a date."
-    if np.isnan(figure.number):
-        return ""
-    if (wording.marked("explain") & inquiry.left).any():
-        return "The question asks for an explanation, and the cell that fits best holds a figure."
-    opens = any(span.start < 2 for span in wording.spans("which", "who"))
-    names = across.at >= across.side.size or across.side.profile(across.at).years
-    if opens and not (
-        wording.has("count", "much", "what") or names or (across.loose @ wording.focus) > GUESSED
+    counts = (
+        across.feature("is_quantity") and not across.feature("is_money") and across.feature("integers") == 1
+    )
+    fields = across.side
+    priced = fields.grid.glossary.traits[
+        fields.paths[:, 0][fields.paths[:, 0] >= 0], TRAITS.index("money")
+    ].any()
+    return inquiry.no_reading(
+        wording.marked("worth") & (across.explains < 1) & bool(counts and priced) & inquiry.left
+    )
+
+
+def none_of(inquiry: Inquiry) -> str:
+    """Those with no rejected claim are not those with a claim that is not rejected."""
+    draft, wording = inquiry.draft, inquiry.wording
+    figure, none = draft.first, np.isin(wording.texts, ("no", "never", "without", "any"))
+    negated = any(
+        each.negated and (each.explains @ none or "any" in wording.texts) for each in figure.things.criteria
+    )
+    if negated and draft.operation in ("list", "distinct") and figure.field.feature("variety") < 1:
+        return "A reading can test each record, but not that none of someone's records passes."
+    return ""
+
+
+def explanation(inquiry: Inquiry) -> str:
+    """Why or how was asked, and the reading gives a figure."""
+    asked = (inquiry.wording.marked("explain") & inquiry.left).any()
+    if (
+        asked
+        and inquiry.draft.operation in ("value", "size", "sum")
+        and not np.isnan(inquiry.draft.first.number)
     ):
-        return "The question asks for a name, and the cell that fits best holds a figure."
+        return "The question asks for an explanation, and the cell that fits best holds a figure."
     return ""
 
 

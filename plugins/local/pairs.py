@@ -9,7 +9,7 @@ from ...core.plan import Reduction
 from .criterion import Criterion
 from .drafts import Draft, Figure
 from .likeness import MATCHED
-from .picks import Pick
+from .pick import Pick
 from .view import View
 from .wording import SUPERLATIVES
 

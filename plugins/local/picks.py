@@ -8,71 +8,20 @@ from itertools import combinations
 import numpy as np
 
 from ...core.strip import Ints, Mask
-from .criterion import KINDS, Criterion
+from .criterion import Criterion, joined
 from .glossary import TRAITS
 from .lexicon import Reals
 from .likeness import MATCHED
 from .lines import Lines
+from .pick import FAMILY, FEATURES, FILTER, LINE, OF_LINES, OF_SETS, Pick
 from .scene import Scene
-from .side import LONG, Side
-
-LINE, FILTER, FAMILY = range(3)
-
-OF_LINES = (
-    "gain", "gain_behind", "rare_gain", "rare_ahead", "guessed", "guessed_ahead", "missed_own", "focus",
-    "loose_focus", "cell_gain", "cell_cover", "telling_cover", "loose_cover", "verbatim",
-    "cover_over_siblings", "least_cover", "path_unsaid", "unnamed_levels", "implied_levels", "depth",
-    "leaf_whole", "is_person", "is_place", "is_money", "is_quantity", "is_identifier", "is_harm",
-    "is_percent", "is_target", "is_key", "is_naming", "is_total", "place", "year", "down", "of_records",
-    "lines", "figures", "dates", "percent", "integers", "years", "variety", "length", "coded", "magnitude",
-    "is_usual", "latest", "in_percent", "equals", "betters", "given", "kind_fit", "kind_ahead", "answer_fit",
-    "answer_ahead", "reference_gain", "unasked_usual", "unasked_target",
-)  # fmt: skip
-OF_SETS = (
-    "shape", "members", "share", "chance", "mean_score", "worth_behind", "criteria", "alternatives",
-    "quality", "named", "values", "negated", "idle", "aside", "weakest", "asked", "equals_outside",
-    "splits_stretch", "totals", "level", "member_focus", "members_named", "timed",
-    *(f"by_{kind}" for kind in KINDS),
-)  # fmt: skip
-FEATURES = ("score", "raw_score", "rank", "lead", *OF_LINES, *OF_SETS)
+from .side import Side
 
 _OF_SIDES = np.isin(FEATURES[: -len(OF_SETS)], ("down", "of_records", "lines"))
 _CRITERIA_TRIED = 9
 _MOST_CRITERIA = 5
 _FILTERS, _FAMILIES, _PAIRS, _PAIRED_LINES = 6, 5, 4, 5
 _WIDEST_FAMILY = 300
-
-
-@dataclass(frozen=True, eq=False)
-class Pick:
-    """Some lines, by position, with what accounts for picking them. A family's lines differ at `level`."""
-
-    side: Side
-    shape: int
-    members: Ints
-    explains: Reals
-    loose: Reals
-    near: Reals
-    clash: Reals
-    features: Reals
-    criteria: tuple[Criterion, ...] = ()
-    level: int = -1
-    listed: bool = False  # whether the question names each member
-
-    @property
-    def at(self) -> int:
-        return int(self.members[0])
-
-    @cached_property
-    def is_mixed(self) -> bool:
-        """Whether it has both what happened and what was planned, which make no sum together."""
-        if self.side.size > LONG or self.listed:
-            return False
-        traits = self.side.grid.glossary.traits[self.side.paths[self.members, 0]]
-        usual, planned = (traits[:, TRAITS.index(trait)] > 0 for trait in ("usual", "target"))
-        return bool(
-            (usual & ~planned).sum() * 4 >= len(usual) and (planned & ~usual).sum() * 4 >= len(usual) > 0
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -434,7 +383,8 @@ class Picks:
 
     @cached_property
     def _captions(self) -> Reals:
-        return self.scene.by_captions(self.side)
+        # The corner of a list says what its records are, and nothing of its fields.
+        return self.scene.by_captions(self.side) * self._holds_names
 
     @cached_property
     def wholes(self) -> Mask:
@@ -443,15 +393,3 @@ class Picks:
         return np.asarray(
             side.totals | (self.scene.mentions.traits[side.paths[: side.size, 0], TRAITS.index("whole")] > 0)
         )
-
-
-def joined(chosen: tuple[Criterion, ...]) -> list[Criterion]:
-    """Criteria that must all be met, each made of those that are alternatives."""
-    merged: list[Criterion] = []
-    for criterion in chosen:
-        at = next((at for at, each in enumerate(merged) if each.is_alternative_to(criterion)), None)
-        if at is None:
-            merged.append(criterion)
-        else:
-            merged[at] = merged[at].either(criterion)
-    return merged

@@ -118,5 +118,5 @@ def evidence(slate: Slate, readings: list[Reading]) -> dict[str, float]:
 
 def confidence(judge: Forest, facts: dict[str, float]) -> float:
     """The judge corrects the ranker's own odds."""
-    odds = facts["odds"] / 2 + judge.predict([facts[name] for name in judge.names])[0]
+    odds = facts["odds"] + judge.predict([facts[name] for name in judge.names])[0]
     return float(1 / (1 + np.exp(-odds)))

@@ -12,6 +12,7 @@ from .model import Model, shipped
 from .ranking import Slate, confidence, evidence, readings_of
 from .wording import Wording
 
+_WORTH_SHOWING = 0.01  # of the best reading's chance, for another reading beside a sure answer
 _OBJECTED = 0.3  # the most confidence in a reading that something speaks against
 
 
@@ -44,6 +45,6 @@ def weigh(question: Question, model: Model, insisted: frozenset[str] = frozenset
             round(sureness if each is best else min(sureness, (1 - sureness) * each.chance / rest), 3),
         )
         for each in readings
-        if each.plan and not each.failure
+        if each.plan and not each.failure and (doubt or each.chance >= _WORTH_SHOWING * best.chance)
     )
     return Verdict(candidates, doubt, () if doubt else notes(inquiry))

@@ -7,7 +7,7 @@ import numpy as np
 from .columns import Columns, gathered, named
 from .drafts import Draft, Figure
 from .lexicon import Reals
-from .picks import LINE, Pick
+from .pick import LINE, Pick
 from .wording import Wording
 
 _LEADS = {

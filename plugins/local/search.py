@@ -25,7 +25,6 @@ _TABLES_DRAFTED = 4
 _TABLES_COMBINED = 3
 _RELEVANCE_GAP = 1.6  # in weight of words; a table further behind the best is not drafted
 _TWINS_COMPARED = 2  # of a long stack, besides any that has a label or a title which those lack
-_MOST_TABLES = 150  # of one sheet
 _CHEAP_CELLS = 20_000  # once this many are read, the search stops at a table that accounts for everything
 _SHEET_CELLS = 1_500  # what opening a sheet costs, in cells
 
@@ -66,7 +65,7 @@ class Search:
                 break
             tree = question.tree(unread.pop())
             cells += tree.sheet.extent.size + _SHEET_CELLS
-            for table in tree.tables[:_MOST_TABLES]:
+            for table in tree.tables:
                 grid = Grid.of(tree, table)
                 twins = stacks[grid.layout]
                 if tree.sheet.name in named or _adds_something(wording, grid, twins):
@@ -107,10 +106,15 @@ class Search:
         order = self.question.workbook.sheet_names
         for scene in self.scenes:
             views = views_of(scene, scorer)
+            views = views[:1] if views[0].breakdown else views
             drafts += [draft for view in views for draft in drafts_of(view)]
             twins = self.twins[scene.grid]
             parts = [grid for grid in twins if not grid.is_whole]
-            if best_of_stack.setdefault(twins[0], views[0]) is views[0] and len(parts) > 1:
+            if (
+                best_of_stack.setdefault(twins[0], views[0]) is views[0]
+                and len(parts) > 1
+                and not views[0].breakdown
+            ):
                 parts.sort(key=lambda grid: order.index(grid.table.sheet.name))
                 drafts += across_twins(views[0], parts, exhaustive=self.exhaustive)
         return [*drafts, *across_tables(list(best_of_stack.values())[:_TABLES_COMBINED])]

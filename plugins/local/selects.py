@@ -12,9 +12,9 @@ from ...core.plan import (
     Select,
 )
 from ...core.strip import Ints
-from .criterion import Criterion
+from .criterion import Criterion, joined
 from .drafts import Figure
-from .picks import FILTER, Pick, joined
+from .pick import FILTER, Pick
 from .scene import Scene
 from .side import LONG, Side
 

@@ -134,7 +134,7 @@ class Side:
     def named(self) -> dict[int, tuple[Label, ...]]:
         """The labels of each line that is known by its path."""
         chosen: list[int] | range = range(len(self.lines))
-        if self.size > LONG:
+        if self.size > LONG and self is self.grid.things:
             listed = self.axis.paths if len(self.axis.paths) <= _MOST_PATHS else ()
             with_paths = [
                 at for line in (*listed, *self.axis.totals) if (at := self.position(line)) is not None

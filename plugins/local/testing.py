@@ -80,7 +80,7 @@ def _absences(scene: Scene, side: Side, fields: Lines) -> Iterator[Criterion]:
     cues = {
         "empty": wording.spans("empty", "not"),
         "error": wording.spans("error"),
-        "filled": wording.spans("filled"),
+        "filled": [] if wording.has("not") else wording.spans("filled"),
     }
     for test, spans in cues.items():
         for span in _outermost(spans):
@@ -160,10 +160,10 @@ def _against_fields(scene: Scene, side: Side, fields: Lines) -> Iterator[Criteri
     measures = [
         at for at in fields.best(6) if other.profile(at).figures > 0.5 or other.profile(at).dates > 0.5
     ]
-    for across, against in permutations(measures[:_FIELDS_TRIED], 2):
+    for across, against in permutations(measures[: _FIELDS_TRIED + 1], 2):
         order = comes_first(scene, other, across, against)
         names = np.maximum(scene.by_path(other, across), scene.by_path(other, against))
-        if order > 0 and measures[0] in (across, against):
+        if order > 0 and measures[0] in (across, against) and _comparable(other, across, against):
             mask = between_fields(side.strip(across), relation, side.strip(against))[side.offsets]
             tests = (Condition(other.field(across), relation, other.field(against)),)
             quality = float(np.exp(min(fields.score(across), fields.score(against)) / 3))
@@ -180,6 +180,13 @@ def _against_fields(scene: Scene, side: Side, fields: Lines) -> Iterator[Criteri
             )
             explains = np.maximum(scene.by_path(other, across), wording.only([*cue, *span]))
             yield Criterion("versus", mask, frozenset([*cue, *span]), explains, tests, across, 1.0)
+
+
+def _comparable(fields: Side, one: int, two: int) -> bool:
+    """Two dates, two percentages, two prices or two quantities."""
+    first, second = fields.profile(one), fields.profile(two)
+    gaps = (first.dates - second.dates, first.percent - second.percent, first.integers - second.integers)
+    return max(map(abs, gaps)) < 0.5 and abs(first.magnitude - second.magnitude) < 2
 
 
 def comes_first(scene: Scene, side: Side, one: int, two: int) -> int:

@@ -13,14 +13,18 @@ from .columns import Columns
 from .criterion import Criterion
 from .drafts import Figure
 from .lexicon import Reals
+from .likeness import MATCHED, SYNONYM
 from .lines import lines_of
 from .naming import naming_criteria
-from .picks import Pick, Picks
+from .pick import Pick
+from .picks import Picks
 from .scene import Scene
 from .side import LONG
 from .testing import testing_criteria
+from .wording import SUPERLATIVES
 
 _LINES, _FIELDS, _RANKS_ADDED = 6, 6, 5
+_FIELDS_SEEN = 40
 _ASKED_FOR = 0.35  # the fit of a field that the question asks for by name or by "who", "when" or "where"
 _DATE_PARTS: dict[str, DatePart] = {
     "month": "month", "quarter": "quarter", "year": "year", "weekday": "weekday", "day": "weekday",
@@ -109,6 +113,13 @@ class View:
         return [pick for pick in self.fields.answers if self.fields.lines.fit(pick.at) >= _ASKED_FOR]
 
     @cached_property
+    def named_outright(self) -> list[Pick]:
+        """Those of them that hold words, and that the question names as the thing it wants."""
+        focus = self.scene.wording.focus * self.scene.wording.content
+        worded = [pick for pick in self.asked_for if pick.side.profile(pick.at).texts > 0.5]
+        return [pick for pick in worded if (self.scene.by_path(pick.side, pick.at) * focus).max() >= MATCHED]
+
+    @cached_property
     def groupings(self) -> list[Grouping]:
         fields = self.fields
         found = [Grouping(pick) for pick in self.asked_for or fields.answers if self.repeats(pick)]
@@ -118,10 +129,35 @@ class View:
                 found.append(Grouping(fields.line(lines[0]), _DATE_PARTS[word], (at,)))
         return found
 
+    @cached_property
+    def breakdown(self) -> Grouping | None:
+        """The field after "by", "per" or "for each", where the question neither ranks nor tests it."""
+        wording, fields = self.scene.wording, self.fields
+        if (
+            not self.is_natural
+            or wording.has(*SUPERLATIVES, "share", "compared", "which", "who")
+            or wording.yes_or_no
+        ):
+            return None
+        tested = {each.across for each in self.things.criteria if each.kind == "value" and each.quality > 0.4}
+        for span in wording.spans("by"):
+            named = wording.only(range(span.stop, min(span.stop + 1, len(wording)))) * ~wording.filler
+            for label, part, words in self.groupings:
+                if part and named[list(words)].any():
+                    return Grouping(label, part, (*span, *words))
+            for at in fields.lines.best(_FIELDS_SEEN, keys=True):
+                said = self.scene.by_path(fields.side, at)
+                worded = fields.side.profile(at).texts > 0.5 and at not in tested
+                if said @ named >= SYNONYM and worded and self.repeats(fields.line(at)):
+                    return Grouping(fields.line(at), None, (*span, *np.flatnonzero(said).tolist()))
+        return None
+
     def repeats(self, across: Pick, among: Pick | None = None) -> bool:
         """Whether some lines have the same words in a field."""
         side, profile = self.things.side, across.side.profile(across.at)
         if profile.figures + profile.dates > 0.5 and across not in self.asked_for:
+            return False
+        if profile.dates > 0.5 and not {"date", "day", "when"} & set(self.scene.wording.stems):
             return False
         if side.size > LONG:
             return profile.variety < 1 or len(side.strip(across.at).distinct) < 0.9 * side.size

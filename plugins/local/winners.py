@@ -6,8 +6,7 @@ from itertools import product
 
 from ...core.plan import Reduction
 from .drafts import Draft, Figure
-from .likeness import MATCHED
-from .picks import FAMILY, FILTER, Pick
+from .pick import FAMILY, FILTER, Pick
 from .scene import Scene
 from .testing import stored
 from .view import Grouping, View
@@ -47,28 +46,21 @@ def winners(view: View) -> Iterator[Draft]:
     wording = view.scene.wording
     superlative = wording.has(*SUPERLATIVES)
     # "Which teams are over budget" asks for each that is, and not for the one that is most so.
-    several = (wording.plural * wording.focus).any() and view.scene.grid.table.kind != "crosstab"
+    sets_a_bar = view.scene.grid.table.kind != "crosstab" or any(
+        len(span) == 1 for span in wording.spans("above", "below")
+    )
+    several = (wording.plural * wording.focus).any() and sets_a_bar
     comparative = wording.has("more", "less") and wording.has("which", "who", "what", "or") and not several
     if not superlative and not comparative:
         return
     labels = view.fields.names if view.is_natural else view.fields.answers[:2]
     for things, each in product(view.sets(4, 5), _ranked_fields(view)):
         figure = view.figure(things, each)
-        yield from rankings("extreme", figure) if superlative and not _wants_a_name(view, each) else ()
+        yield from rankings("extreme", figure) if superlative else ()
         yield from rankings("winner", figure) if things.shape == FAMILY else ()
         for label in labels:
             if label is not each and (things.shape == FILTER or label.at < label.side.size):
                 yield from rankings("winner", figure, label=label)
-
-
-def _wants_a_name(view: View, measure: Pick) -> bool:
-    """Whether the question is about a field of words, as "van with the highest mileage" is."""
-    wording = view.scene.wording
-    focus = wording.focus * wording.content
-    worded = [pick for pick in view.asked_for if pick.side.profile(pick.at).texts > 0.5]
-    return (measure.loose @ focus) < MATCHED and any(
-        (pick.explains * focus).max() >= MATCHED for pick in worded
-    )
 
 
 def _ranked_fields(view: View) -> list[Pick]:
@@ -81,10 +73,10 @@ def _ranked_fields(view: View) -> list[Pick]:
 
 
 def grouped(view: View) -> Iterator[Draft]:
-    """Groups: all of them, the top ones, or those whose sums or counts pass a bound."""
+    """The top groups, or those whose sums or counts pass a bound."""
     wording = view.scene.wording
     bounds = [bound for bound in view.scene.bounds if len(bound.limits) == 1 and not wording.yes_or_no]
-    if not (wording.has(*SUPERLATIVES, "by") or bounds):
+    if not (wording.has(*SUPERLATIVES) or bounds):
         return
     for things, grouping in product(view.sets(3, 0), view.groupings):
         label, part, words = grouping
@@ -93,8 +85,6 @@ def grouped(view: View) -> Iterator[Draft]:
         for figure in _group_figures(view, things, grouping):
             for draft in rankings("top_group", figure, label=label) if wording.has(*SUPERLATIVES) else ():
                 yield replace(draft, part=part, words=draft.words + words)
-            if wording.has("by"):
-                yield Draft("groups", figure, label=label, part=part, words=words)
             for bound in bounds[:1] if label in view.asked_for or part else ():
                 if all(each.claims.isdisjoint(bound.words) for each in things.criteria):
                     relation, amount = bound.limits[0]

@@ -157,7 +157,8 @@ class Wording:
         """The words that look like a name or a code."""
         spaced = np.array([word.isascii() for word in self.texts])
         plain_number = np.array([word.replace(".", "").isdigit() for word in self.stems])
-        return self.content & spaced & (self.capital | ~self.entries.ordinary) & ~plain_number & ~self.seasons
+        unusual = self.capital | ~self.entries.ordinary
+        return np.asarray(self.content & spaced & unusual & ~plain_number & ~self.seasons)
 
     @cached_property
     def weights(self) -> Reals:
@@ -174,7 +175,9 @@ class Wording:
     def aside(self) -> Mask:
         """The words in brackets, and those that are only included."""
         brackets = [range(*match.span()) for match in _ASIDE.finditer(self.text)]
-        return np.array([any(word.start in each for each in brackets) for word in self.words]) | self.included
+        return np.logical_or(
+            [any(word.start in each for each in brackets) for word in self.words], self.included
+        )
 
     @cached_property
     def included(self) -> Mask:
@@ -253,6 +256,9 @@ def _cue_phrases(texts: list[str]) -> list[tuple[str, int, int]]:
             and (texts[at - 1 : at] in _PLACING or texts[at + 1 : at + 2] == ["by"])
         ):
             found.append(("largest", at, at + 1))  # "comes 2nd by revenue"
+    friends = {start for kind, start, _ in found if kind == "false_friend"}
+    if all(start in friends for kind, start, _ in found if kind == "foreign"):
+        found = [each for each in found if each[1] not in friends or each[2] - each[1] > 1]
     # The "least" of "at least" and the "most" of "most recent" are no superlatives of size.
     taken = {
         at
