@@ -16,6 +16,8 @@ _OBJECTIONS = (
     omissions.dropped_bound,
     omissions.dropped_name,
     strangers.rival_name,
+    strangers.absent_sibling,
+    omissions.dropped_value,
     lambda inquiry: inquiry.best.failure,
     strangers.empty_cell,
     strangers.other_date,

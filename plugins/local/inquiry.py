@@ -20,6 +20,7 @@ UNEXPLAINED = 0.5
 UNSAID = 0.3  # the cover of a label that the question does not say
 GUESSED = 0.35  # the likeness in meaning from which a picked label may be what a word meant
 FIELDS_SEEN = 60
+SHORT = 14  # words; a longer question is often full of background
 MOST_SUGGESTED = 3
 
 _MOST_QUOTED, _LONGEST_QUOTE = 4, 50

@@ -3,11 +3,10 @@
 import numpy as np
 
 from .glossary import TRAITS
-from .inquiry import FIELDS_SEEN, GUESSED, UNSAID, Inquiry
+from .inquiry import FIELDS_SEEN, GUESSED, SHORT, UNSAID, Inquiry
 from .likeness import MATCHED, SYNONYM
 
 _NARROWING = ("for", "from", "with", "by", "at", "in", "to")
-_SHORT = 14  # words
 _PREDICATING = ("is", "are", "was", "were", "been", "not", "still", "how", "marked")
 
 
@@ -27,6 +26,19 @@ def dropped_name(inquiry: Inquiry) -> str:
     return inquiry.no_label(inquiry.left & (names & inquiry.is_of_many | added))
 
 
+def dropped_value(inquiry: Inquiry) -> str:
+    """A value of a field that the reading tests for other values: "water and electricity", read as water."""
+    mentions, wording = inquiry.scene.mentions, inquiry.wording
+    tested = {each.across for each in inquiry.draft.first.things.criteria if each.kind == "value"}
+    values = [
+        at
+        for at, label in enumerate(mentions.labels)
+        if label.field in tested and mentions.cover[at] >= MATCHED
+    ]
+    said = (mentions.firm[values] == 1).any(axis=0)
+    return inquiry.no_reading(said & inquiry.left & inquiry.earnest & wording.content & inquiry.is_of_many)
+
+
 def dropped_qualifier(inquiry: Inquiry) -> str:
     """A word that narrows the records down, and that nothing tests: "overdue invoices", "are disputed"."""
     wording, draft = inquiry.wording, inquiry.draft
@@ -37,8 +49,8 @@ def dropped_qualifier(inquiry: Inquiry) -> str:
     )
     loose = inquiry.left & inquiry.earnest & wording.content & ~wording.plural & unguessed
     if not inquiry.is_of_many:
-        # "R&D spend on recruitment" is not all of R&D's. A long question is more often full of background.
-        is_total = draft.first.is_cell and inquiry.feature("things_is_total") and len(wording) <= _SHORT
+        # "R&D spend on recruitment" is not all of R&D's.
+        is_total = draft.first.is_cell and inquiry.feature("things_is_total") and len(wording) <= SHORT
         narrows = inquiry.after("on", *_NARROWING) & ~wording.names & ~wording.numeric & bool(is_total)
         # "Room number" is no reference number just because both are numbers.
         baseless = inquiry.is_of_list and not (wording.content & ~inquiry.left).any()

@@ -84,7 +84,8 @@ def _stacked(view: View, stack: Stack, figures: list[Figure]) -> Iterator[Draft]
             yield Draft("mean", replace(figure, reduction="mean", stack=stack))
         if wording.has(*SUPERLATIVES):
             yield from rankings("top_table", replace(figure, stack=stack))
-            yield from rankings("extreme", replace(figure, reduction=None, stack=stack))
+            if wording.texts[0] not in ("which", "who"):
+                yield from rankings("extreme", replace(figure, reduction=None, stack=stack))
     for pick in dict.fromkeys([*view.things.filters[:2], view.things.filters[-1]]):
         if wording.has("count"):
             yield Draft("count", Figure(scene, pick, fields.answers[0], "count", stack=stack))

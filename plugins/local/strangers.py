@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .inquiry import FIELDS_SEEN, MOST_SUGGESTED, UNSAID, Inquiry, short
+from .glossary import TITLES
+from .inquiry import FIELDS_SEEN, MOST_SUGGESTED, SHORT, UNSAID, Inquiry, short
 from .likeness import MATCHED
 from .wording import Wording
 
@@ -58,6 +59,23 @@ def rival_name(inquiry: Inquiry) -> str:
         if rivals.any():
             return inquiry.say("There is no {}.", rivals) + f' Did you mean "{short(label)}"?'
     return ""
+
+
+def absent_sibling(inquiry: Inquiry) -> str:
+    """Germany is no background where the reading is the world's total and the table lists China and Japan."""
+    wording, glossary = inquiry.wording, inquiry.scene.grid.glossary
+    names = inquiry.unknown & wording.names & wording.entries.known
+    whole = any(
+        inquiry.feature(f"{role}_{mark}")
+        for role in ("things", "field")
+        for mark in ("is_total", "leaf_whole")
+    )
+    if not names.any() or not whole or len(wording) > SHORT:
+        return ""
+    in_lines = glossary.words[inquiry.scene.label_sides[glossary.owners] != TITLES]
+    listed = np.unique(in_lines[~glossary.entries.ordinary[in_lines]])
+    alike = (wording.entries.vectors @ glossary.entries.vectors[listed].T > _SAME_SORT).sum(axis=1)
+    return inquiry.no_label(names & (alike > 1))
 
 
 def missing_time(inquiry: Inquiry) -> str:

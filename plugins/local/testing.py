@@ -236,7 +236,7 @@ def _by_text(scene: Scene, side: Side, fields: Lines) -> Iterator[Criterion]:
             rest = [
                 at
                 for at in range(span.stop, len(wording))
-                if wording.texts[at] not in ("the", "letter", "word")
+                if not wording.filler[at] and wording.texts[at] not in ("letter", "word")
             ]
             worded = [at for at in fields.best(_FIELDS_CONSIDERED, keys=True) if other.profile(at).texts]
             for across in worded[:_FIELDS_TRIED] if rest else ():
