@@ -66,6 +66,14 @@ def _names_something(scene: Scene, claims: frozenset[int], label: int) -> bool:
     wording = scene.wording
     if all(_counts_things(scene, at) for at in claims):
         return False
+    words, grid = list(claims), scene.grid
+    is_value = scene.mentions.labels[label].side == grid.things.number and grid.table.kind != "crosstab"
+    if (
+        is_value
+        and wording.marked("largest", "smallest")[words].all()
+        and scene.mentions.firm[label, words].min() < 1
+    ):
+        return False  # "highest" is no way to say the priority High
     if not all(wording.filler[at] for at in claims):
         return bool(wording.content[list(claims)].any() or scene.mentions.cover[label] >= MATCHED)
     named = scene.offered[1 - scene.mentions.labels[label].side]

@@ -21,6 +21,7 @@ _OF_SIDES = np.isin(FEATURES[: -len(OF_SETS)], ("down", "of_records", "lines"))
 _CRITERIA_TRIED = 9
 _MOST_CRITERIA = 5
 _FILTERS, _FAMILIES, _PAIRS, _PAIRED_LINES = 6, 5, 4, 5
+_SAID_IN_PART = 0.75
 _WIDEST_FAMILY = 300
 
 
@@ -128,7 +129,9 @@ class Picks:
 
     @cached_property
     def _combinations(self) -> list[tuple[Criterion, ...]]:
-        usable = [each for each in self.criteria if not self._is_anywhere(each)]
+        usable = [
+            each for each in self.criteria if not self._is_anywhere(each) and not self._is_outdone(each)
+        ]
         ranked = sorted(usable, key=lambda each: -self._worth((each,)))[:_CRITERIA_TRIED]
         sets: list[tuple[Criterion, ...]] = [()]
         for criterion in ranked:
@@ -140,6 +143,13 @@ class Picks:
             ]
         best = sorted(sets[1:], key=self._worth, reverse=True)[:_FILTERS]
         return [*best, *((each,) for each in ranked[:2]), ()]
+
+    def _is_outdone(self, criterion: Criterion) -> bool:
+        """ "Packaging" is the category of that name, and not a part of the supplier Brindlow Packaging."""
+        partial = criterion.kind == "value" and criterion.quality < _SAID_IN_PART and not criterion.named
+        return partial and any(
+            each.claims == criterion.claims and each.labels and each.quality == 1 for each in self.criteria
+        )
 
     def _is_anywhere(self, criterion: Criterion) -> bool:
         """In a rota, a value that several fields hold is sought in them all, unless one is named."""

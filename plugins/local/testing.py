@@ -238,11 +238,16 @@ def _by_text(scene: Scene, side: Side, fields: Lines) -> Iterator[Criterion]:
                 for at in range(span.stop, len(wording))
                 if not wording.filler[at] and wording.texts[at] not in ("letter", "word")
             ]
+            if not rest:
+                continue
+            last = rest[0]  # of a code such as AB-10, which is several words
+            while last + 1 < len(wording) and " " not in wording.before(last + 1):
+                last += 1
             worded = [at for at in fields.best(_FIELDS_CONSIDERED, keys=True) if other.profile(at).texts]
-            for across in worded[:_FIELDS_TRIED] if rest else ():
-                tests = (Condition(other.field(across), test, wording.written(rest[0])),)
+            for across in worded[:_FIELDS_TRIED]:
+                tests = (Condition(other.field(across), test, wording.written(rest[0], last)),)
                 criterion = Criterion.testing(
-                    "looks", scene, side, across, range(span.start, rest[0] + 1), tests
+                    "looks", scene, side, across, range(span.start, last + 1), tests
                 )
                 if criterion.mask.any():
                     yield criterion

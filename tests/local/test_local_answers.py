@@ -71,6 +71,7 @@ def test_records_are_counted_grouped_and_checked(book, name, question, values):
         ("stock", "how many pens do we have", [200]),
         ("stock", "cheapest item", ["Pens"]),
         ("stock", "which items are below reorder level", ["Toner", "Staplers"]),
+        ("bills", "how many bills whose bill no starts with B-104", [1]),
         ("regions", "What share of total 2023 orders came from the South?", [0.3]),
         ("bills", "Which bills are disputed or open?", ["B-103", "B-105", "B-106"]),
         ("bills", "What percentage of the bills are open?", [2 / 7]),
@@ -79,6 +80,17 @@ def test_records_are_counted_grouped_and_checked(book, name, question, values):
 def test_the_first_reading_is_right_even_where_it_is_near_the_bar(book, name, question, values):
     answer = book(name).ask(question)
     assert (answer.values or answer.candidates[0].values) == pytest.approx(values)
+
+
+def test_highest_is_not_taken_for_the_priority_high(tmp_path):
+    rows = [
+        ["Product", "Priority", "Revenue"],
+        *[["Desk", "Low", 90], ["Lamp", "High", 20], ["Desk", "High", 5]] * 3,
+    ]
+    answer = cellcite.open(write_book(tmp_path / "orders.xlsx", Orders=rows)).ask(
+        "which product has the highest total revenue?"
+    )
+    assert (answer.values, any("High" in each.plan for each in answer.candidates)) == (["Desk"], False)
 
 
 def test_a_sheet_that_sums_up_its_twins_is_not_added_to_them(tmp_path):
