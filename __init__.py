@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING
 
 _HOMES = {
     "addin.book": "Book",
-    "core.address": "Area Cell",
-    "core.answer": "Answer Reading",
-    "core.audit": "audit",
+    "core.sheets.address": "Area Cell",
+    "core.answers.answer": "Answer Reading",
+    "core.trees.audit": "audit",
     "core.errors": "CellciteError InputError ModelError PlanError PluginError WriteError",
-    "core.figures": "as_date as_number",
-    "core.hookspecs": "Register hookimpl",
-    "core.model": "Message ModelBusy Reply ReplyError Request",
-    "core.prompting": "json_in",
+    "core.sheets.figures": "as_date as_number",
+    "core.plugging.hookspecs": "Register hookimpl",
+    "core.models.model": "Message ModelBusy Reply ReplyError Request",
+    "core.models.prompting": "json_in",
     "core.question": "Candidate Question Verdict",
     "core.run": "Run",
     "core.settings": "Settings",
-    "core.sheet": "Sheet Style Workbook",
-    "core.shown_sheets": "sheets_about",
-    "core.tree": "Axis Header Leaf Table Total Tree",
-    "core.values": "Value folded",
-    "core.views": "grid_text",
+    "core.sheets.sheet": "Sheet Style Workbook",
+    "core.models.shown_sheets": "sheets_about",
+    "core.trees.tree": "Axis Header Leaf Table Total Tree",
+    "core.sheets.values": "Value folded",
+    "core.models.grid_text": "grid_text",
 }
 
 __all__ = [
@@ -38,22 +38,22 @@ if TYPE_CHECKING:
     from . import plan
     from .addin.book import Book
     from .addin.book import open_book as open
-    from .core.address import Area, Cell
-    from .core.answer import Answer, Reading
-    from .core.audit import audit
+    from .core.answers.answer import Answer, Reading
     from .core.errors import CellciteError, InputError, ModelError, PlanError, PluginError, WriteError
-    from .core.figures import as_date, as_number
-    from .core.hookspecs import Register, hookimpl
-    from .core.model import Message, ModelBusy, Reply, ReplyError, Request
-    from .core.prompting import json_in
+    from .core.models.grid_text import grid_text
+    from .core.models.model import Message, ModelBusy, Reply, ReplyError, Request
+    from .core.models.prompting import json_in
+    from .core.models.shown_sheets import sheets_about
+    from .core.plugging.hookspecs import Register, hookimpl
     from .core.question import Candidate, Question, Verdict
     from .core.run import Run
     from .core.settings import Settings
-    from .core.sheet import Sheet, Style, Workbook
-    from .core.shown_sheets import sheets_about
-    from .core.tree import Axis, Header, Leaf, Table, Total, Tree
-    from .core.values import Value, folded
-    from .core.views import grid_text
+    from .core.sheets.address import Area, Cell
+    from .core.sheets.figures import as_date, as_number
+    from .core.sheets.sheet import Sheet, Style, Workbook
+    from .core.sheets.values import Value, folded
+    from .core.trees.audit import audit
+    from .core.trees.tree import Axis, Header, Leaf, Table, Total, Tree
 else:
     # Out of a type checker's sight, so that it still reports a misspelt name.
     def __getattr__(name):

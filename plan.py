@@ -1,7 +1,7 @@
 """Plans, in which every reasoner ends. docs/plans.md describes each class and the written form."""
 
-from .core.cited import checked_plan
-from .core.plan import (
+from .core.models.model_plans import checked_plan
+from .core.plans.plan import (
     Aggregate,
     Arithmetic,
     Compare,
@@ -22,9 +22,9 @@ from .core.plan import (
     Unique,
     walk,
 )
-from .core.plan_text import format_plan
-from .core.series import Series
-from .core.syntax import parse_plan
+from .core.plans.plan_text import format_plan
+from .core.plans.series import Series
+from .core.plans.syntax import parse_plan
 
 __all__ = [
     "Aggregate", "Arithmetic", "Compare", "Condition", "Constant", "Either", "Field", "Group", "Join", "Keep",

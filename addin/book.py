@@ -7,15 +7,15 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from ..core.answer import Answer
+from ..core.answers.answer import Answer
 from ..core.errors import CellciteError, InputError, WriteError
 from ..core.pipeline import Pipeline
-from ..core.plan import Plan
-from ..core.registry import Registry
+from ..core.plans.plan import Plan
+from ..core.plugging.registry import Registry
 from ..core.run import Run
 from ..core.settings import Settings
-from ..core.sheet import Workbook
-from ..core.tree import Tree
+from ..core.sheets.sheet import Workbook
+from ..core.trees.tree import Tree
 from ..plugins import BUILT_IN
 from .config import load_settings
 from .display.notebook import BookAnswer
@@ -24,7 +24,7 @@ from .writeback.target import checksum_at, copy_to_make
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from ..core.check import Problem
+    from ..core.trees.wrong_totals import Problem
     from .writeback.file import Written
 
 
@@ -127,7 +127,7 @@ class Book(Pipeline):
 
     def check(self, sheet: str | None = None) -> "list[Problem]":
         """The totals that differ from their parts, or whose formulas skip or repeat some."""
-        from ..core.check import check
+        from ..core.trees.wrong_totals import check
 
         return [problem for tree in self.trees(sheet) for problem in check(tree)]
 

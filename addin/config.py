@@ -9,7 +9,7 @@ from typing import Any
 
 from ..core.errors import InputError
 from ..core.folders import settings_folder
-from ..core.model import provider_of
+from ..core.models.model import provider_of
 from ..core.settings import Settings
 
 FORMAT_VERSION = 1

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 from itertools import islice
 
-from ..core.tidy import tidy
-from ..core.tree import Tree
-from ..core.values import ErrorValue, Value
+from ..core.sheets.values import ErrorValue, Value
+from ..core.trees.tidy import tidy
+from ..core.trees.tree import Tree
 
 # A spreadsheet that opens a CSV file runs text that begins with one of these as a formula.
 _BEGINS_A_FORMULA = frozenset("=+-@\t\r\n＝＋－＠")

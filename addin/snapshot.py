@@ -13,15 +13,15 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from ..core import limits
-from ..core.address import LAST_COLUMN, LAST_ROW, Area
 from ..core.errors import InputError
-from ..core.figures import Conventions
-from ..core.grid import Grid
-from ..core.marks import Marked, label
-from ..core.own import is_own_formula
-from ..core.sheet import PLAIN, NamedArea, Sheet, Style
-from ..core.stored_numbers import day_or_moment, stored
-from ..core.values import ErrorValue, Value
+from ..core.sheets.address import LAST_COLUMN, LAST_ROW, Area
+from ..core.sheets.figures import Conventions
+from ..core.sheets.grid import Grid
+from ..core.sheets.marks import Marked, label
+from ..core.sheets.own_output import is_own_formula
+from ..core.sheets.sheet import PLAIN, NamedArea, Sheet, Style
+from ..core.sheets.stored_numbers import day_or_moment, stored
+from ..core.sheets.values import ErrorValue, Value
 from .parsing import Shape, parsed
 
 FORMAT = 1

@@ -17,8 +17,8 @@ from openpyxl.utils.datetime import to_excel
 
 import cellcite
 from cellcite.addin.writeback.patch import with_answers
-from cellcite.core.figures import Conventions, as_date
-from cellcite.core.own import ANSWERS_COLUMNS, ANSWERS_SHEET
+from cellcite.core.sheets.figures import Conventions, as_date
+from cellcite.core.sheets.own_output import ANSWERS_COLUMNS, ANSWERS_SHEET
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from books import recalculated

@@ -1,1 +1,1 @@
-"""Sheets, trees, plans and answers: all that does not depend on a file format, a model or a host."""
+"""What every plugin and host shares. It imports neither."""

@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, fields, is_dataclass
 from pathlib import Path
 
-from .address import Area, Cell
 from .errors import InputError, PlanError, WriteError
 from .folders import settings_folder
-from .plan import Plan
+from .plans.plan import Plan
+from .plans.strip import strip_of
 from .question import Candidate, Question
-from .strip import strip_of
-from .tree import Tree
-from .values import folded
+from .sheets.address import Area, Cell
+from .sheets.values import folded
+from .trees.tree import Tree
 
 FORMAT = 1
 NOTE = "You chose this reading before."
@@ -119,7 +119,7 @@ def _store(corrections: list[Correction]) -> None:
 
 def _parsed(plan: str) -> Plan:
     """The parser is imported here because most questions have no remembered reading."""
-    from .syntax import parse_plan
+    from .plans.syntax import parse_plan
 
     return parse_plan(plan, "")
 

@@ -7,21 +7,21 @@ from functools import partial
 from threading import Event, RLock
 
 from . import limits
-from .answer import Answer, Reading
+from .answers.answer import Answer, Reading
+from .answers.report import report
 from .corrections import UnreadableError, recall
 from .errors import InputError, PlanError
-from .execute import Executor
-from .model import DryRun
-from .own import is_answers_sheet
-from .plan import Plan
+from .models.model import DryRun
+from .plans.execute import Executor
+from .plans.plan import Plan
+from .plugging.registry import Registry
 from .progress import listening
 from .question import Candidate, Question, Verdict
-from .registry import Registry
-from .report import report
 from .run import Run
 from .settings import Settings
-from .sheet import Workbook
-from .tree import Tree
+from .sheets.own_output import is_answers_sheet
+from .sheets.sheet import Workbook
+from .trees.tree import Tree
 
 CANDIDATES_SHOWN = 3
 # Only these may answer without citing a cell. They are named here so that no plugin can claim as much.
@@ -108,11 +108,11 @@ class Pipeline:
         """Answer with a plan or its written form, such as that of a reading that the user chose."""
         run = run or self.start()
         if isinstance(plan, str):
-            from .syntax import parse_plan
+            from .plans.syntax import parse_plan
 
             plan = parse_plan(plan, self.sheets()[0])
         else:
-            from .wellformed import require_well_formed
+            from .plans.wellformed import require_well_formed
 
             require_well_formed(plan)
         return _conclude(question, Verdict((Candidate(plan),), reasoner="plan"), self._executor(run), run)

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .plan import Plan
-from .sheet import Workbook
-from .tree import Tree
+from .plans.plan import Plan
+from .sheets.sheet import Workbook
+from .trees.tree import Tree
 
 if TYPE_CHECKING:
-    from .answer import Answer
-    from .series import Series
+    from .answers.answer import Answer
+    from .plans.series import Series
 
 
 @dataclass(frozen=True, eq=False)

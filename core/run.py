@@ -10,7 +10,7 @@ from threading import Event, Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import CellciteError, ModelError, PlanError, PluginError
-from .model import (
+from .models.model import (
     Backend,
     DryRun,
     Message,
@@ -22,7 +22,7 @@ from .model import (
     provider_of,
     without_keys,
 )
-from .registry import Registry
+from .plugging.registry import Registry
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -140,7 +140,7 @@ class Run:
         max_tokens: int | None = None,
     ) -> str:
         """One call, within the deadline and the call budget, tried again after an outage or a rate limit."""
-        from .sending import send
+        from .models.sending import send
 
         request = replace(
             self._request(model), messages=tuple(messages), temperature=temperature, max_tokens=max_tokens

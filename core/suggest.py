@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, zip_longest
 
-from .figures import as_number
-from .tree import Axis, Path, Table, Tree
+from .sheets.figures import as_number
+from .trees.tree import Axis, Path, Table, Tree
 
 _TABLES, _LINES_SAMPLED = 3, 30
 _LONGEST_LABEL = 40

@@ -37,9 +37,9 @@ _PLUGIN = '''
 import time
 from threading import Event
 
-from cellcite.core.hookspecs import hookimpl
+from cellcite.core.plugging.hookspecs import hookimpl
 from cellcite.core.question import Candidate, Verdict
-from cellcite.core.syntax import parse_plan
+from cellcite.core.plans.syntax import parse_plan
 
 waiting, stopped = Event(), Event()
 

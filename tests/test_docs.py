@@ -13,7 +13,7 @@ from pages import ROOT, blocks_in, hook_example, page
 
 import cellcite
 from cellcite.addin.evaluation.tables import COLUMNS
-from cellcite.core import hookspecs
+from cellcite.core.plugging import hookspecs
 
 HOOKS = [name for name, function in vars(hookspecs).items() if hasattr(function, "cellcite_spec")]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -6,9 +6,9 @@ from os.path import abspath, isfile, islink, realpath
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...core.registry import Registry
+from ...core.plugging.registry import Registry
 from ...core.settings import Settings
-from ...core.source import stamp_of
+from ...core.sheets.source import stamp_of
 from ..book import Book
 
 BOOKS_KEPT = 4

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from ...core.answer import Answer, Json, Reading
-from ...core.citations import areas_of
-from ...core.tidy import tidy
+from ...core.answers.answer import Answer, Json, Reading
+from ...core.answers.citations import areas_of
+from ...core.trees.tidy import tidy
 from ...core.wording import shortened
 from ..book import Book
 from ..terminal.colour import Screen

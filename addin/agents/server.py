@@ -11,7 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
-from ...core.answer import Json
+from ...core.answers.answer import Json
 from ..failure import cause_of
 from .library import Library
 from .results import LIST_CHARACTERS, RECORDS, answer_result, tidy_result, tree_result

@@ -8,18 +8,18 @@ from types import ModuleType
 from typing import Any
 from uuid import uuid4
 
-from ...core.answer import Answer
-from ...core.guard import Guarded
-from ...core.hookspecs import Kind, Register, hookimpl
-from ...core.model import Reply, Request
-from ...core.offers import Entry, Plugin
+from ...core.answers.answer import Answer
+from ...core.models.model import Reply, Request
 from ...core.pipeline import Pipeline
+from ...core.plugging.guard import Guarded
+from ...core.plugging.hookspecs import Kind, Register, hookimpl
+from ...core.plugging.offers import Entry, Plugin
+from ...core.plugging.registry import Registry
 from ...core.question import Question, Verdict
-from ...core.registry import Registry
 from ...core.run import Run
 from ...core.settings import Settings
-from ...core.sheet import Sheet, Workbook
-from ...core.tree import Tree
+from ...core.sheets.sheet import Sheet, Workbook
+from ...core.trees.tree import Tree
 from ...plugins import BUILT_IN
 from ..display.notebook import BookAnswer
 

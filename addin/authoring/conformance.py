@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Literal
 
-from ...core.answer import Answer
+from ...core.answers.answer import Answer
 from ...core.errors import ModelError, PluginError
 from ...core.pipeline import BASELINES
 from ...core.question import Verdict
 from ...core.run import Run
-from ...core.sheet import Sheet
-from ...core.tidy import tidy
-from ...core.tree import Tree
+from ...core.sheets.sheet import Sheet
+from ...core.trees.tidy import tidy
+from ...core.trees.tree import Tree
 from .bench import Builder, Reasoner, ScriptedModel, pipeline_of
 from .sheets import sheet_from
 

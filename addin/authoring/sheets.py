@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import date
 from textwrap import dedent
 
-from ...core.address import Area
-from ...core.sheet import Sheet, Style
-from ...core.values import ErrorValue, Value
+from ...core.sheets.address import Area
+from ...core.sheets.sheet import Sheet, Style
+from ...core.sheets.values import ErrorValue, Value
 
 _JOINS = {"<": (0, 1), "^": (1, 0)}  # how far up and to the left the cell is that it merges with
 _SPACES_AN_INDENT = 2

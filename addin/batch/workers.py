@@ -9,9 +9,9 @@ from queue import SimpleQueue
 from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from ...core.answer import Answer
+from ...core.answers.answer import Answer
 from ...core.errors import CellciteError
-from ...core.registry import Registry
+from ...core.plugging.registry import Registry
 from ...core.settings import Settings
 from ..book import Book, load_plugins
 from ..failure import cause_of

@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...core.answer import Answer
+from ...core.answers.answer import Answer
 from ...core.errors import InputError
 from ...core.pipeline import Pipeline
 from ..book import Book, load_plugins

@@ -4,8 +4,8 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from ...core.check import Problem, check
-from ...core.tree import Tree
+from ...core.trees.tree import Tree
+from ...core.trees.wrong_totals import Problem, check
 from ...core.wording import counted
 from ..terminal.colour import Screen
 from ..text import printable, wrapped

@@ -6,9 +6,9 @@ from contextlib import suppress
 from importlib import import_module
 
 from ...core import corrections
-from ...core.answer import Answer
+from ...core.answers.answer import Answer
 from ...core.errors import CellciteError, InputError
-from ...core.source import Stamp, stamp_of
+from ...core.sheets.source import Stamp, stamp_of
 from ...core.wording import counted
 from ..book import Book
 from ..failure import ERROR, cause_of, complain

@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...core.model import provider_of
+from ...core.models.model import provider_of
 from ...core.settings import Settings
 from ..book import load_plugins
 from ..config import load_settings

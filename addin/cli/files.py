@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from ...core.model import DryRun
-from ...core.tree import Tree
+from ...core.models.model import DryRun
+from ...core.trees.tree import Tree
 from ..book import Book, load_plugins
 from ..failure import ERROR, cause_of, complain
 from ..terminal.progress import Progress

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...core.errors import InputError
 from ...core.pipeline import Pipeline
 from ...core.settings import Settings
-from ...core.sheet import Workbook
+from ...core.sheets.sheet import Workbook
 from ..book import load_plugins
 from ..excel.backend import ask_backend
 from ..excel.link import linked

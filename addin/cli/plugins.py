@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...core.registry import KINDS, Registry
+from ...core.plugging.registry import KINDS, Registry
 from ...core.settings import Settings
 from ..book import load_plugins
 from ..failure import complain

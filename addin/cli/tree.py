@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ...core.address import column_letters, quoted
-from ...core.audit import audit
-from ...core.tree import Path, Table, Tree
+from ...core.sheets.address import column_letters, quoted
+from ...core.trees.audit import audit
+from ...core.trees.tree import Path, Table, Tree
 from ..terminal.colour import Screen
 from ..terminal.tree import tree_lines
 from ..text import printable

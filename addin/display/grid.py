@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from ...core.address import Area, column_letters, first_lines
-from ...core.sheet import Sheet
-from ...core.tree import Tree
+from ...core.sheets.address import Area, column_letters, first_lines
+from ...core.sheets.sheet import Sheet
+from ...core.trees.tree import Tree
 from ..text import clipped
 
 ROWS = 26

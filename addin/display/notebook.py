@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from ...core.answer import Answer
-from ...core.sheet import Workbook
-from ...core.tree import Tree
+from ...core.answers.answer import Answer
+from ...core.sheets.sheet import Workbook
+from ...core.trees.tree import Tree
 
 
 class BookAnswer(Answer):
@@ -29,7 +29,7 @@ class BookAnswer(Answer):
         return getattr(answer, "_workbook", None) is workbook
 
     def _repr_html_(self) -> str:
-        from ...core.citations import areas_of
+        from ...core.answers.citations import areas_of
         from .grid import grids_of
         from .pages import render
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...core import limits
-from ...core.address import Area
 from ...core.errors import InputError
+from ...core.sheets.address import Area
 from ..batch.questions import bytes_of, read_tasks
 from ..batch.workers import Task
 

@@ -6,8 +6,8 @@ from contextlib import closing
 from dataclasses import asdict
 from typing import NamedTuple
 
-from ...core.answer import Json
-from ...core.registry import Registry
+from ...core.answers.answer import Json
+from ...core.plugging.registry import Registry
 from ...core.settings import Settings
 from ..batch.workers import answer_all
 from .cases import Case

@@ -10,9 +10,9 @@ from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from ...core.answer import Json
+from ...core.answers.answer import Json
 from ...core.folders import cache_folder
-from ...core.registry import KINDS, Registry
+from ...core.plugging.registry import KINDS, Registry
 
 FORMAT_VERSION = 1
 _PRODUCT = Path(__file__).parents[2]

@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
 
-from ...core.currencies import SIGNS
+from ...core.sheets.currencies import SIGNS
 
 FIGURES_DIFFER_FROM = 1e-5
 PROSE_OVERLAP = 0.8

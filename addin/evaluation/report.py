@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core.citations import areas_of
+from ...core.answers.citations import areas_of
 from ...core.errors import CellciteError, InputError
-from ...core.registry import Registry
+from ...core.plugging.registry import Registry
 from ...core.settings import Settings
 from ...core.wording import counted
 from ..book import Book

@@ -5,8 +5,8 @@ from math import comb
 from statistics import fmean, median
 from typing import Literal, NamedTuple
 
-from ...core.address import Area
-from ...core.answer import Json
+from ...core.answers.answer import Json
+from ...core.sheets.address import Area
 from .cases import Case
 from .matching import matches, overlap
 

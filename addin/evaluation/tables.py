@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...core.answer import Json
+from ...core.answers.answer import Json
 from ..text import padded, printable, width_of
 from .scores import Result, versus
 

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from ...core.address import LAST_ROW, Area
 from ...core.errors import WriteError
-from ...core.own import ANSWERS_COLUMNS
+from ...core.sheets.address import LAST_ROW, Area
+from ...core.sheets.own_output import ANSWERS_COLUMNS
 from ..writeback.row import COLUMN_WIDTHS, HEADER_COLOR, HEADER_FILL, TIME_FORMAT, AnswerRow, free_sheet_name
 from .dialects import Dialect, area_of, as_rows, bands
 

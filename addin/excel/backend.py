@@ -6,7 +6,7 @@ from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
-from ...core.answer import Answer, Json, Reading
+from ...core.answers.answer import Answer, Json, Reading
 from ...core.errors import CellciteError
 from ...core.settings import Settings
 from ..config import load_profiles, load_settings

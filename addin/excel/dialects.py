@@ -7,9 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from ...core.address import Area
 from ...core.errors import CellciteError
-from ...core.stored_numbers import ERRORS
+from ...core.sheets.address import Area
+from ...core.sheets.stored_numbers import ERRORS
 from .whereabouts import NO_EXCEL_HERE, excel_container
 
 if TYPE_CHECKING:

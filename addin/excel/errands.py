@@ -12,10 +12,10 @@ from pathlib import Path
 
 import xlwings
 
-from ...core.address import Area
-from ...core.answer import Json
+from ...core.answers.answer import Json
 from ...core.errors import CellciteError, InputError, WriteError
-from ...core.sheet import Sheet, Workbook
+from ...core.sheets.address import Area
+from ...core.sheets.sheet import Sheet, Workbook
 from ..writeback.row import row_of
 from .answers_sheet import add_row, is_answers
 from .backend import answer_from

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from ...core.address import Area
-from ...core.answer import Answer
-from ...core.own import TAG
+from ...core.answers.answer import Answer
+from ...core.sheets.address import Area
+from ...core.sheets.own_output import TAG
 from ..writeback.row import CONTEXT_FILL, SOURCE_FILL, highlights_of
 from .dialects import Dialect
 

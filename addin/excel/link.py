@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ...core.answer import Answer
+from ...core.answers.answer import Answer
 from ...core.errors import CellciteError
 from .dialects import Dialect, this_dialect
 

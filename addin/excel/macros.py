@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ...core.answer import Answer
-from ...core.citations import areas_of
+from ...core.answers.answer import Answer
+from ...core.answers.citations import areas_of
 from ..config import load_settings
 from ..failure import cause_of
 from ..text import clipped

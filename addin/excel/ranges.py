@@ -9,9 +9,9 @@ from math import isclose
 from typing import TYPE_CHECKING, Any
 
 from ...core import limits
-from ...core.address import Area
 from ...core.errors import LimitError
-from ...core.own import is_own_formula
+from ...core.sheets.address import Area
+from ...core.sheets.own_output import is_own_formula
 from ..snapshot import FORMAT
 from .dialects import Dialect, area_of, as_rows, bands
 

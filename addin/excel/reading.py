@@ -4,9 +4,9 @@ import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...core.address import LAST_COLUMN, LAST_ROW, Area
 from ...core.errors import InputError, LimitError
 from ...core.settings import Settings
+from ...core.sheets.address import LAST_COLUMN, LAST_ROW, Area
 from ..book import load_plugins, read_workbook
 from ..snapshot import to_snapshot
 from .dialects import Dialect, as_rows, bands

@@ -8,7 +8,7 @@ from typing import Any
 
 import xlwings
 
-from ...core.answer import Answer
+from ...core.answers.answer import Answer
 from ...core.errors import CellciteError
 from ...core.wording import shortened
 from ..config import load_settings

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from flask import Flask, Response, jsonify, request, send_from_directory
 
-from ...core.answer import Json
+from ...core.answers.answer import Json
 from ..running import proof
 from .asking import asking_routes
 from .desk import Desk, failure

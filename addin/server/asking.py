@@ -5,12 +5,13 @@ from itertools import islice
 
 from flask import Blueprint, Response
 
-from ...core import corrections, own
-from ...core.answer import Answer, Json
+from ...core import corrections
+from ...core.answers.answer import Answer, Json
 from ...core.errors import CellciteError, InputError
 from ...core.pipeline import Pipeline
-from ...core.registry import Kind
+from ...core.plugging.registry import Kind
 from ...core.run import Run
+from ...core.sheets import own_output
 from ...core.suggest import suggest
 from ..config import NO_MODEL
 from ..writeback import row
@@ -146,9 +147,9 @@ def _offer(desk: Desk) -> Json:
             "reasoner": settings.reasoner,
         },
         "own": {
-            "tag": own.TAG,
-            "sheet": own.ANSWERS_SHEET,
-            "columns": own.ANSWERS_COLUMNS,
+            "tag": own_output.TAG,
+            "sheet": own_output.ANSWERS_SHEET,
+            "columns": own_output.ANSWERS_COLUMNS,
             "widths": row.COLUMN_WIDTHS,
             "time_format": row.TIME_FORMAT,
             "source_fill": row.SOURCE_FILL,

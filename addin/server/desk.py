@@ -9,10 +9,10 @@ from threading import BoundedSemaphore
 from flask import Response, jsonify, request
 from werkzeug.exceptions import BadRequest, HTTPException, TooManyRequests
 
-from ...core.answer import Json
+from ...core.answers.answer import Json
 from ...core.errors import CellciteError, InputError, LimitError, ModelError
-from ...core.guard import PluginFault
 from ...core.pipeline import Pipeline
+from ...core.plugging.guard import PluginFault
 from ...core.run import Run
 from ...core.settings import Settings
 from ..book import load_plugins

@@ -4,10 +4,10 @@ from dataclasses import asdict
 from itertools import islice
 from math import ceil
 
-from ...core.address import Area
-from ...core.answer import Json
-from ...core.sheet import PLAIN, Sheet, Style
-from ...core.values import ErrorValue
+from ...core.answers.answer import Json
+from ...core.sheets.address import Area
+from ...core.sheets.sheet import PLAIN, Sheet, Style
+from ...core.sheets.values import ErrorValue
 
 _ROWS_MEASURED = 300
 _COLUMNS_MEASURED = 100

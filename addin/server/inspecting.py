@@ -6,12 +6,12 @@ from itertools import chain, islice
 
 from flask import Blueprint, Response
 
-from ...core.answer import Json
-from ...core.check import check, stated_sums
+from ...core.answers.answer import Json
 from ...core.errors import InputError, LimitError
 from ...core.pipeline import Pipeline
 from ...core.run import Run
-from ...core.tree import Tree
+from ...core.trees.tree import Tree
+from ...core.trees.wrong_totals import check, stated_sums
 from ..records import as_columns, as_csv
 from ..snapshot import encoded
 from .desk import Desk, body

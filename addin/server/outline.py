@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ...core.address import Area, column_letters
-from ...core.answer import Json
-from ...core.tree import Axis, Path, Table, Tree
+from ...core.answers.answer import Json
+from ...core.sheets.address import Area, column_letters
+from ...core.trees.tree import Axis, Path, Table, Tree
 
 TABLES_SHOWN = 50
 LINES_SHOWN = 200

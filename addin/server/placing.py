@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ...core.address import AREA_PATTERN, LAST_ROW, Area
-from ...core.answer import Answer, Json
-from ...core.own import tagged
+from ...core.answers.answer import Answer, Json
 from ...core.pipeline import Pipeline
-from ...core.plan import Select, walk
+from ...core.plans.plan import Select, walk
+from ...core.plans.syntax import parse_plan
 from ...core.run import Run
-from ...core.syntax import parse_plan
+from ...core.sheets.address import AREA_PATTERN, LAST_ROW, Area
+from ...core.sheets.own_output import tagged
 
 _FORMULA_CHARACTERS = 8_192
 _AREAS_WATCHED = 60  # past this, one rectangle a sheet

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
 
-from ...core.answer import Json
+from ...core.answers.answer import Json
 
 MEDIA_TYPE = "application/x-ndjson"
 GONE = "cellcite.gone"  # the key, in an ASGI scope, of an Event that is set when the client hangs up

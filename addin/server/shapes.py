@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from ...core import limits
-from ...core.answer import Answer, Plain
+from ...core.answers.answer import Answer, Plain
 from ..parsing import Shape
 
 QUESTIONS_A_BATCH = 200

@@ -12,14 +12,14 @@ from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from threading import Lock
 
-from ...core.address import Area
 from ...core.errors import InputError
 from ...core.pipeline import Pipeline
-from ...core.registry import Registry
+from ...core.plugging.registry import Registry
 from ...core.run import Run
-from ...core.sheet import Sheet, Workbook
-from ...core.source import Stamp, stamp_of
-from ...core.tree import Tree
+from ...core.sheets.address import Area
+from ...core.sheets.sheet import Sheet, Workbook
+from ...core.sheets.source import Stamp, stamp_of
+from ...core.trees.tree import Tree
 from ..book import read_workbook
 from ..snapshot import from_snapshot
 from .options import Options

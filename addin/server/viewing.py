@@ -6,10 +6,10 @@ from pathlib import Path
 from flask import Blueprint, Response
 
 from ...core import limits
-from ...core.address import Area
-from ...core.answer import Json
+from ...core.answers.answer import Json
 from ...core.errors import InputError
-from ...core.sheet import Workbook
+from ...core.sheets.address import Area
+from ...core.sheets.sheet import Workbook
 from ..writeback.convert import as_xlsx
 from ..writeback.patch import with_answers
 from ..writeback.target import is_patchable

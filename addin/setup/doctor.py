@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from ...core.errors import CellciteError
 from ...core.pipeline import Pipeline
 from ...core.settings import Settings
-from ...core.sheet import Sheet, Workbook
+from ...core.sheets.sheet import Sheet, Workbook
 from ..book import load_plugins
 from ..config import load_profiles, load_settings, settings_file
 from ..excel.link import linked

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...core.address import Area
-from ...core.answer import Answer, Reading
-from ...core.citations import areas_of
+from ...core.answers.answer import Answer, Reading
+from ...core.answers.citations import areas_of
 from ...core.pipeline import Pipeline
+from ...core.sheets.address import Area
 from ...core.wording import counted
 from ..text import clipped, printable, printable_lines, wrapped
 from .colour import Screen

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
 
-from ...core.address import Area, column_letters, first_lines
-from ...core.tree import Tree
+from ...core.sheets.address import Area, column_letters, first_lines
+from ...core.trees.tree import Tree
 from ..text import clipped, padded, width_of
 from .colour import Ink, Screen
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...core.address import column_letters
-from ...core.audit import audit
-from ...core.tree import Axis, Header, Path, Table, Tree
+from ...core.sheets.address import column_letters
+from ...core.trees.audit import audit
+from ...core.trees.tree import Axis, Header, Path, Table, Tree
 from ...core.wording import counted
 from ..text import clipped, printable, wrapped
 from .colour import Screen

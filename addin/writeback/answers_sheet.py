@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ...core.address import LAST_ROW, Area, column_letters
 from ...core.errors import WriteError
 from ...core.ooxml.package import Element, is_on
 from ...core.ooxml.strings import text_of
-from ...core.own import ANSWERS_COLUMNS
+from ...core.sheets.address import LAST_ROW, Area, column_letters
+from ...core.sheets.own_output import ANSWERS_COLUMNS
 from .markup import MAIN, append, element_for, escaped, formula_cell, section, tag_of, value_cell
 from .row import COLUMN_WIDTHS, HEADER_COLOR, HEADER_FILL, TIME_FORMAT, AnswerRow, free_sheet_name
 from .styles import WrittenStyle

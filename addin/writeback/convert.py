@@ -10,9 +10,9 @@ from functools import cache
 from io import BytesIO
 from zipfile import ZipFile
 
-from ...core.address import LAST_COLUMN, LAST_ROW, as_sheet_name, column_letters
 from ...core.errors import WriteError
-from ...core.sheet import PLAIN, Sheet, Style, Workbook
+from ...core.sheets.address import LAST_COLUMN, LAST_ROW, as_sheet_name, column_letters
+from ...core.sheets.sheet import PLAIN, Sheet, Style, Workbook
 from .markup import MAIN, RELATIONS, value_cell
 from .styles import WrittenStyle
 from .workbook import Draft

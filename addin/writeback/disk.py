@@ -11,7 +11,7 @@ from stat import S_ISREG
 from typing import IO
 
 from ...core.errors import WriteError
-from ...core.source import stamp_of
+from ...core.sheets.source import stamp_of
 
 _ANY_WRITE_PERMISSION = 0o222
 _ELSEWHERE = "or write to a copy with --output"

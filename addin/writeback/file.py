@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...core.answer import Answer
+from ...core.answers.answer import Answer
 from ...core.errors import CellciteError, WriteError
-from ...core.sheet import Workbook
-from ...core.source import contents, parsing
+from ...core.sheets.sheet import Workbook
+from ...core.sheets.source import contents, parsing
 from . import disk
 from .convert import as_xlsx
 from .patch import Placed, add_answers, clear, same_cells

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ...core.address import Area
 from ...core.ooxml.package import Element
-from ...core.own import TAG
+from ...core.sheets.address import Area
+from ...core.sheets.own_output import TAG
 from .markup import escaped, insert, tag_of
 from .row import CONTEXT_FILL, SOURCE_BORDER, SOURCE_FILL
 from .workbook import Draft

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from lxml import etree
 
 from ...core.ooxml.package import Element
-from ...core.values import ErrorValue, Value
+from ...core.sheets.values import ErrorValue, Value
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

@@ -9,7 +9,7 @@ from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile, ZipInfo
 from lxml import etree
 
 from ...core.ooxml.package import Element, Package
-from ...core.source import damaged
+from ...core.sheets.source import damaged
 
 _CHUNK_BYTES = 1 << 20
 # On a long sheet this takes a third of the time of zlib's default, for a file about a tenth larger.

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...core.answer import Answer
+from ...core.answers.answer import Answer
 from ...core.errors import WriteError
-from ...core.source import parsing
+from ...core.sheets.source import parsing
 from .answers_sheet import AnswersSheet, find_answers_sheet
 from .highlights import add_highlights, remove_highlights
 from .row import RANGES_HIGHLIGHTED, highlights_of, row_of

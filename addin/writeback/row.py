@@ -8,14 +8,14 @@ from datetime import time as time_of_day
 from itertools import chain, count
 from typing import Any
 
-from ...core.address import Area
-from ...core.answer import Answer, Plain
-from ...core.citations import areas_of
-from ...core.display import is_padded_id
+from ...core.answers.answer import Answer, Plain
+from ...core.answers.citations import areas_of
 from ...core.errors import WriteError
-from ...core.formula import is_array_formula
-from ...core.own import ANSWERS_SHEET
-from ...core.stored_numbers import kind_of
+from ...core.plans.formula import is_array_formula
+from ...core.sheets.address import Area
+from ...core.sheets.number_formats import is_padded_id
+from ...core.sheets.own_output import ANSWERS_SHEET
+from ...core.sheets.stored_numbers import kind_of
 
 SOURCE_FILL = "FFE699"
 SOURCE_BORDER = "BF8F00"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...core.ooxml.package import Element
-from ...core.sheet import Style
+from ...core.sheets.sheet import Style
 from .markup import MAIN, append, element_for, escaped, section, tag_of
 
 BLANK = f'<styleSheet xmlns="{MAIN}"/>'.encode()

@@ -7,8 +7,8 @@ from functools import cached_property
 from lxml import etree
 
 from ...core.ooxml.package import Element, is_on
-from ...core.own import ANSWERS_COLUMNS
-from ...core.source import damaged
+from ...core.sheets.own_output import ANSWERS_COLUMNS
+from ...core.sheets.source import damaged
 from .parts import Parts
 
 # The children of <worksheet> from the conditional formats on, in the order that Excel demands.

@@ -17,11 +17,11 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean, median
 
-from cellcite.core.audit import audit
-from cellcite.core.check import check
-from cellcite.core.figures import as_number
-from cellcite.core.registry import Registry
-from cellcite.core.tree import Tree
+from cellcite.core.plugging.registry import Registry
+from cellcite.core.sheets.figures import as_number
+from cellcite.core.trees.audit import audit
+from cellcite.core.trees.tree import Tree
+from cellcite.core.trees.wrong_totals import check
 from cellcite.plugins import readers
 from cellcite.plugins.layout.build import build
 

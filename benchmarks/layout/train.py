@@ -19,10 +19,10 @@ import lightgbm
 import numpy as np
 from plain_tables import invented
 
-from cellcite.core.address import Area
 from cellcite.core.forest import Forest
-from cellcite.core.registry import Registry
-from cellcite.core.sheet import Sheet
+from cellcite.core.plugging.registry import Registry
+from cellcite.core.sheets.address import Area
+from cellcite.core.sheets.sheet import Sheet
 from cellcite.plugins import readers
 from cellcite.plugins.layout.blocks import blocks
 from cellcite.plugins.layout.build import build

@@ -14,7 +14,7 @@ from writer import MAIN, Part, pack, parts_of, worksheet
 
 from cellcite.addin.server.options import Options
 from cellcite.core import limits
-from cellcite.core.address import LAST_COLUMN, LAST_ROW
+from cellcite.core.sheets.address import LAST_COLUMN, LAST_ROW
 
 COLUMNS = ("past the limit of", "refused in", "with", "")
 MOST_SECONDS = 1.0

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from writer import BOLD, DATE, INDENTED, Page, Row, Styled, write
 
-from cellcite.core.address import Area
+from cellcite.core.sheets.address import Area
 
 REGIONS = ["North", "South", "East", "West", "Central"]
 GOODS = ["Tiles", "Timber", "Paint", "Cement", "Glass", "Gravel", "Piping", "Cable"]

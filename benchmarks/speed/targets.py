@@ -13,7 +13,7 @@ from peers import openpyxl_saves, pandas_opens
 from shapes import Input
 
 import cellcite
-from cellcite.core.address import LAST_ROW
+from cellcite.core.sheets.address import LAST_ROW
 
 COLUMNS = ("work", "Cellcite", "peer", "figure", "target", "")
 LEDGER_ROWS = 50_000

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from cellcite.addin.book import load_plugins, read_workbook
-from cellcite.core.address import Area, Cell
-from cellcite.core.execute import Executor
 from cellcite.core.pipeline import Pipeline
+from cellcite.core.plans.execute import Executor
 from cellcite.core.question import Question
 from cellcite.core.settings import Settings
-from cellcite.core.sheet import PLAIN, Sheet
+from cellcite.core.sheets.address import Area, Cell
+from cellcite.core.sheets.sheet import PLAIN, Sheet
 
 FOLDS = 4
 # HiTab's bold and indents were made from its gold trees, so most of its tables are read without them.

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from cellcite.core.errors import PlanError
-from cellcite.core.figures import Conventions, as_date, as_number
-from cellcite.core.series import NOWHERE, Series, pack_cells, unpack
-from cellcite.core.sheet import Workbook
+from cellcite.core.plans.series import NOWHERE, Series, pack_cells, unpack
+from cellcite.core.sheets.figures import Conventions, as_date, as_number
+from cellcite.core.sheets.sheet import Workbook
 from cellcite.plugins.local.compose import plan_of
 from cellcite.plugins.local.drafts import Draft
 from cellcite.plugins.local.pick import Pick

@@ -12,7 +12,7 @@ from lxml import etree
 
 from .. import limits
 from ..errors import InputError, LimitError
-from ..source import damaged, parsing, password_protected
+from ..sheets.source import damaged, parsing, password_protected
 
 Element = Any  # lxml ships no types
 _ENCRYPTED_FLAG = 1

@@ -3,7 +3,7 @@
 import re
 
 from .. import limits
-from ..marks import raised
+from ..sheets.marks import raised
 from .package import Package
 
 _PREFIX = re.compile(r"<(/?)[\w.-]{1,40}:")

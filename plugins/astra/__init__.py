@@ -1,6 +1,6 @@
 """ASTRA: trees that a model builds (AdaSTR) and two ways to reason over a tree (DuTR). See docs/papers.md."""
 
-from ...core.hookspecs import Register, hookimpl
+from ...core.plugging.hookspecs import Register, hookimpl
 
 
 @hookimpl

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...core.assemble import Placed, Sketch
-from ...core.model import ReplyError
-from ...core.prompting import json_in
+from ...core.models.assemble import Placed, Sketch
+from ...core.models.model import ReplyError
+from ...core.models.prompting import json_in
 
 _DEEPEST = 24
 

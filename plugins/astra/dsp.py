@@ -4,16 +4,16 @@ from collections import defaultdict
 from functools import partial
 from typing import Any
 
-from ...core.address import Area, Cell
-from ...core.assemble import Placed, header_at, span_of
-from ...core.figures import as_number
-from ...core.nested_tree import JOINER
-from ...core.prompting import load_prompt
+from ...core.models.assemble import Placed, header_at, span_of
+from ...core.models.grid_text import grid_text
+from ...core.models.nested_tree import JOINER
+from ...core.models.prompting import load_prompt
+from ...core.plans.strip import label_of
 from ...core.run import Run
-from ...core.sheet import Sheet
-from ...core.strip import label_of
-from ...core.tree import Header, Path
-from ...core.views import grid_text
+from ...core.sheets.address import Area, Cell
+from ...core.sheets.figures import as_number
+from ...core.sheets.sheet import Sheet
+from ...core.trees.tree import Header, Path
 from .draft import Draft, Revision, entries_in
 from .schema import Schema
 

@@ -3,10 +3,10 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from ...core.model import ReplyError, TooLong
+from ...core.models.model import ReplyError, TooLong
+from ...core.plans.strip import label_of
 from ...core.question import Candidate, Question, Verdict
 from ...core.run import Run
-from ...core.strip import label_of
 
 MODES = ("symbolic", "navigate")
 AGREED = 0.95  # the paper finds that where both modes agree, a miss is mostly the label's fault (H.1)

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ...core.cited import plan_in, reply_form, verdict_on
-from ...core.model import ReplyError
-from ...core.nested_tree import Node, address_from, leaf_text, tree_lines
-from ...core.plan import Plan
-from ...core.prompting import json_in, load_prompt
+from ...core.models.grid_text import literal
+from ...core.models.model import ReplyError
+from ...core.models.model_plans import plan_in, reply_form, verdict_on
+from ...core.models.nested_tree import Node, address_from, leaf_text, tree_lines
+from ...core.models.prompting import json_in, load_prompt
+from ...core.plans.plan import Plan
 from ...core.question import Question, Verdict
 from ...core.run import Run
-from ...core.views import literal
 from .options import DIRECTIONS, Options, options_of
 from .ranking import Trail, ranked_paths
 from .scope import NO_TABLE, Scope, scope_of

@@ -7,13 +7,13 @@ path for each row and column, so the cost does not grow with the number of cells
 from functools import cache
 from typing import Any
 
-from ...core.assemble import Placed, Sketch, header_at
-from ...core.model import ReplyError
-from ...core.prompting import code_in, load_prompt
+from ...core.models.assemble import Placed, Sketch, header_at
+from ...core.models.model import ReplyError
+from ...core.models.prompting import code_in, load_prompt
+from ...core.models.sandbox import SECONDS, Sandbox
 from ...core.run import Run
-from ...core.sandbox import SECONDS, Sandbox
-from ...core.sheet import Sheet
-from ...core.tree import Header, Path
+from ...core.sheets.sheet import Sheet
+from ...core.trees.tree import Header, Path
 from .draft import Draft, Revision
 from .options import options_of
 from .schema import Schema, cell_of, sample_of

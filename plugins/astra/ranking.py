@@ -5,7 +5,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from ...core.errors import PluginError
-from ...core.nested_tree import Node
+from ...core.models.nested_tree import Node
 from ...core.run import Run
 from .scope import Scope
 

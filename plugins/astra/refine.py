@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from functools import partial
 
-from ...core.assemble import assemble
-from ...core.audit import Audit, audit
-from ...core.model import ReplyError, TooLong, count_tokens
-from ...core.model_trees import model_tree, with_layout
-from ...core.prompting import load_prompt
+from ...core.models.assemble import assemble
+from ...core.models.grid_text import grid_text, literal, sampled_rows
+from ...core.models.model import ReplyError, TooLong, count_tokens
+from ...core.models.model_builders import model_tree, with_layout
+from ...core.models.prompting import load_prompt
 from ...core.run import Run
-from ...core.sheet import Sheet
-from ...core.tree import Tree
-from ...core.views import grid_text, literal, sampled_rows
+from ...core.sheets.sheet import Sheet
+from ...core.trees.audit import Audit, audit
+from ...core.trees.tree import Tree
 from . import dsp, pss, sre
 from .draft import Draft, Revision
 from .options import Options, options_of

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ...core.address import Cell, column_letters
-from ...core.assemble import Sketch, area_in, header_at
-from ...core.model import ReplyError, count_tokens
-from ...core.nested_tree import JOINER
-from ...core.prompting import json_in, load_prompt
+from ...core.models.assemble import Sketch, area_in, header_at
+from ...core.models.grid_text import grid_text, literal, sampled_rows
+from ...core.models.model import ReplyError, count_tokens
+from ...core.models.nested_tree import JOINER
+from ...core.models.prompting import json_in, load_prompt
 from ...core.run import Run
-from ...core.sheet import Sheet
-from ...core.tree import Header, Path
-from ...core.views import grid_text, literal, sampled_rows
+from ...core.sheets.address import Cell, column_letters
+from ...core.sheets.sheet import Sheet
+from ...core.trees.tree import Header, Path
 
 SAMPLE_TOKENS = 2_500
 CELL_CHARACTERS = 60  # enough to tell a cell's role

@@ -3,15 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from ...core.address import Area, column_letters
-from ...core.nested_tree import Node, column_key, is_long, nested, table_node
+from ...core.models.grid_text import literal
+from ...core.models.nested_tree import Node, column_key, is_long, nested, table_node
+from ...core.models.shown_sheets import question_text, sheets_about
+from ...core.models.terms import terms_of
+from ...core.plans.strip import strip_of
 from ...core.question import Question
 from ...core.run import Run
-from ...core.shown_sheets import question_text, sheets_about
-from ...core.strip import strip_of
-from ...core.terms import terms_of
-from ...core.tree import Table, Tree
-from ...core.views import literal
+from ...core.sheets.address import Area, column_letters
+from ...core.trees.tree import Table, Tree
 
 NO_TABLE = "No table was found to ask."
 _ROWS_MATCHED, _ROWS_LEADING = 12, 3  # of a long table

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from string import ascii_uppercase
 
-from ...core.model import ReplyError, count_tokens
-from ...core.plan_text import format_plan
-from ...core.prompting import json_in, load_prompt
+from ...core.models.grid_text import grid_text, literal, sampled_rows
+from ...core.models.model import ReplyError, count_tokens
+from ...core.models.prompting import json_in, load_prompt
+from ...core.models.shown_sheets import question_text
+from ...core.plans.plan_text import format_plan
+from ...core.plans.series import NOWHERE, unpack
 from ...core.question import Candidate, Question
 from ...core.run import Run
-from ...core.series import NOWHERE, unpack
-from ...core.shown_sheets import question_text
-from ...core.views import grid_text, literal, sampled_rows
 
 _GRID_TOKENS = 4_000  # past this, a sheet is shown by its ends and the cited rows
 _ROWS_SHOWN_WHOLE = 300

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ...core.address import Cell, column_letters
-from ...core.figures import as_date, as_number, is_missing
-from ...core.nested_tree import Node, address_from, column_key, is_long
-from ...core.sheet import Sheet
-from ...core.strip import strip_of
-from ...core.terms import terms_of
-from ...core.tree import Table
-from ...core.values import Value
-from ...core.views import literal
+from ...core.models.grid_text import literal
+from ...core.models.nested_tree import Node, address_from, column_key, is_long
+from ...core.models.terms import terms_of
+from ...core.plans.strip import strip_of
+from ...core.sheets.address import Cell, column_letters
+from ...core.sheets.figures import as_date, as_number, is_missing
+from ...core.sheets.sheet import Sheet
+from ...core.sheets.values import Value
+from ...core.trees.tree import Table
 from .scope import Scope, column_area, columns_of
 
 _ALIKE_SHOWN = 30  # siblings; past them, only those that share a word with the question

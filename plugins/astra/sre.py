@@ -5,13 +5,13 @@ A placeholder is in angle brackets, because Q1 and FY2023 are labels as well as 
 
 import re
 
-from ...core.assemble import Placed, area_in, header_at
-from ...core.model import ReplyError
-from ...core.prompting import load_prompt
+from ...core.models.assemble import Placed, area_in, header_at
+from ...core.models.grid_text import grid_text
+from ...core.models.model import ReplyError
+from ...core.models.prompting import load_prompt
 from ...core.run import Run
-from ...core.sheet import Sheet
-from ...core.tree import Header, Path
-from ...core.views import grid_text
+from ...core.sheets.sheet import Sheet
+from ...core.trees.tree import Header, Path
 from .draft import Draft, Revision, entries_in
 from .schema import CELL_CHARACTERS, Schema, cell_of
 

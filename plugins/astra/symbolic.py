@@ -1,11 +1,11 @@
 """DuTR's symbolic mode (section 3.3.2): a model's program finds cells in the tree and ends in a plan."""
 
-from ...core.cited import checked_plan, verdict_on
-from ...core.plan import Plan
-from ...core.prompting import code_in, load_prompt
+from ...core.models.model_plans import checked_plan, verdict_on
+from ...core.models.prompting import code_in, load_prompt
+from ...core.models.sandbox import Sandbox
+from ...core.plans.plan import Plan
 from ...core.question import Question, Verdict
 from ...core.run import Run
-from ...core.sandbox import Sandbox
 from .options import options_of
 from .scope import NO_TABLE, scope_of
 from .skeleton import entries_of, skeleton

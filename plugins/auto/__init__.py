@@ -1,6 +1,6 @@
 """The default builder and reasoner: local first, a model only where one is named and needed."""
 
-from ...core.hookspecs import Register, hookimpl
+from ...core.plugging.hookspecs import Register, hookimpl
 
 
 @hookimpl

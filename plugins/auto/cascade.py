@@ -3,15 +3,15 @@
 from dataclasses import replace
 from functools import cache
 
-from ...core.audit import audit
 from ...core.errors import ModelError, PlanError, PluginError
-from ...core.model import ReplyError
+from ...core.models.model import ReplyError
+from ...core.plans.strip import label_of
 from ...core.question import Candidate, Question, Verdict
 from ...core.run import Run
 from ...core.settings import LOCAL
-from ...core.sheet import Sheet
-from ...core.strip import label_of
-from ...core.tree import Tree
+from ...core.sheets.sheet import Sheet
+from ...core.trees.audit import audit
+from ...core.trees.tree import Tree
 
 # With a model at hand, a local answer must be about as sure as the model would be.
 SKIP_MODEL_CONFIDENCE = 0.93

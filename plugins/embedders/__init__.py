@@ -1,6 +1,6 @@
 """Embedders: a sentence-transformers model where that extra is installed, and spelling alone where not."""
 
-from ...core.hookspecs import Register, hookimpl
+from ...core.plugging.hookspecs import Register, hookimpl
 
 
 @hookimpl

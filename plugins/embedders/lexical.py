@@ -6,8 +6,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.models.terms import terms_of
 from ...core.run import Run
-from ...core.terms import terms_of
 
 SLOTS = 2_048
 _FIGURE_WEIGHT = 2.0  # a year or an id has no runs of letters, and tells more than a word

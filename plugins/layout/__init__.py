@@ -1,6 +1,6 @@
 """The builder that reads a sheet's structure from its layout, with no language model."""
 
-from ...core.hookspecs import Register, hookimpl
+from ...core.plugging.hookspecs import Register, hookimpl
 
 
 @hookimpl

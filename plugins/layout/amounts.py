@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...core.sums import agreement, line_step, operands
+from ...core.trees.total_evidence import agreement, line_step, operands
 from .grid import Grid
 from .outline import Entry
 

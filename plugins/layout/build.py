@@ -1,8 +1,8 @@
 """The `layout` builder: a sheet into regions, a region into blocks, a block into tables."""
 
 from ...core.run import Run
-from ...core.sheet import Sheet
-from ...core.tree import Axis, Table, Tree
+from ...core.sheets.sheet import Sheet
+from ...core.trees.tree import Axis, Table, Tree
 from .blocks import WIDEST_GAP, Block, blocks
 from .closing import with_subtotals
 from .grid import Grid, Row

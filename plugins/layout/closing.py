@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 from math import isclose
 
-from ...core.figures import as_number
-from ...core.sheet import Sheet
-from ...core.sums import operands
-from ...core.tree import Table, Total
+from ...core.sheets.figures import as_number
+from ...core.sheets.sheet import Sheet
+from ...core.trees.total_evidence import operands
+from ...core.trees.tree import Table, Total
 from .words import Claim, claim_of, is_subtotal
 
 _MOST_TABLES = 20  # that one total is tried as the sum of

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from ...core.sums import Figures, agreement, line_step, operands
-from ...core.tree import Path, Total
+from ...core.trees.total_evidence import Figures, agreement, line_step, operands
+from ...core.trees.tree import Path, Total
 from .grid import Grid
 from .words import Claim, bare, claim_of, is_change, is_period, is_relative, is_whole, span_of
 

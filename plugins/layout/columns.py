@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
-from ...core.tree import Path
+from ...core.trees.tree import Path
 from .grid import Grid, Row
 
 Spans = dict[int, int]  # for each column, the column of the cell that heads it

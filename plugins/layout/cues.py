@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.sums import line_step, slack
-from ...core.values import folded
+from ...core.sheets.values import folded
+from ...core.trees.total_evidence import line_step, slack
 from .grid import Grid
 from .outline import Entry, Role
 from .units import is_unit

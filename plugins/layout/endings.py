@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from itertools import pairwise
 
-from ...core.values import folded
+from ...core.sheets.values import folded
 from .closing import totals_added
 from .forms import is_closing_pair, opens_form, prompts_above
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds

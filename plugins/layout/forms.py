@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from ...core.address import Cell
-from ...core.tree import Axis, Path, Table
+from ...core.sheets.address import Cell
+from ...core.trees.tree import Axis, Path, Table
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
 from .heads import LOOKAHEAD, labels_over_figures
 from .units import is_unit, unit_of

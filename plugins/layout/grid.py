@@ -8,11 +8,11 @@ from datetime import date, time, timedelta
 from enum import Enum
 from itertools import chain, pairwise
 
-from ...core.address import Area, Cell
-from ...core.figures import as_date, as_number, is_missing
-from ...core.sheet import Sheet
-from ...core.tree import Header
-from ...core.values import Value
+from ...core.sheets.address import Area, Cell
+from ...core.sheets.figures import as_date, as_number, is_missing
+from ...core.sheets.sheet import Sheet
+from ...core.sheets.values import Value
+from ...core.trees.tree import Header
 from .skim import skim
 
 

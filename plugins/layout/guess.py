@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.address import Cell
 from ...core.forest import Forest
-from ...core.tree import Doubt
+from ...core.sheets.address import Cell
+from ...core.trees.tree import Doubt
 from .cues import Cues, Features, Floats, Ints, Lexicon, matrix
 from .grid import Grid
 from .outline import Entry, Role

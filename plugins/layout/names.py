@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from ...core.sheet import NamedArea
-from ...core.tree import Axis, Header, Path, Table, Tree
-from ...core.values import folded
+from ...core.sheets.sheet import NamedArea
+from ...core.sheets.values import folded
+from ...core.trees.tree import Axis, Header, Path, Table, Tree
 
 _MADE_UP = re.compile(  # by Excel, LibreOffice or an add-in, and not by the user
     r"(?:Tab[a-z]+|表|テーブル|ExternalData|Query)_?\d+(?:_\d+)*|_.*|Print_(?:Area|Titles).*|Excel_BuiltIn.*"

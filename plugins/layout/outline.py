@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
 
-from ...core.tree import Header, Path
+from ...core.trees.tree import Header, Path
 from .grid import DATE, FIGURE, MARK, TEXT, Grid, Row
 from .stubs import Stub
 from .units import is_unit

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from ...core.address import Cell
-from ...core.tree import Header, Path, Table
-from ...core.values import folded
+from ...core.sheets.address import Cell
+from ...core.sheets.values import folded
+from ...core.trees.tree import Header, Path, Table
 from .blocks import Block
 from .grid import MARK, Grid, Kind, Row
 from .units import is_unit, unit_in_text

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, takewhile
 
-from ...core.tree import Total
+from ...core.trees.tree import Total
 from .amounts import Amounts, Match, Sum
 from .grid import TEXT, Grid
 from .namesakes import find_namesake

@@ -7,8 +7,8 @@ from itertools import compress, pairwise
 from operator import sub
 from types import NoneType
 
-from ...core.sheet import Sheet
-from ...core.values import Value
+from ...core.sheets.sheet import Sheet
+from ...core.sheets.values import Value
 from .summing import summing_rows
 from .words import TOTAL_STEMS, Claim, claim_of
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from ...core.sheet import Sheet
-from ...core.sums import operands
+from ...core.sheets.sheet import Sheet
+from ...core.trees.total_evidence import operands
 
 _MOST_PARSED = 2_000  # rows with formulas; of more, only those whose figures look like sums are parsed
 _COLUMNS_ADDED = 2

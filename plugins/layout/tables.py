@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ...core.sums import is_unsummed
-from ...core.tree import Axis, Doubt, Path, Table
+from ...core.trees.total_evidence import is_unsummed
+from ...core.trees.tree import Axis, Doubt, Path, Table
 from .blocks import Block
 from .column_totals import column_totals
 from .columns import column_paths

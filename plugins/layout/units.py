@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ...core.values import folded
+from ...core.sheets.values import folded
 
 _SCALES = {
     "thousand": r"thousands?|['’]000s?|(?<![\d,.])000['’]?s|(?<=[$€£(])000|(?<=[$€£])k|k(?=[$€£])|tsd|teur",

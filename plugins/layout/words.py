@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
-from ...core.values import folded
+from ...core.sheets.values import folded
 
 
 class Claim(IntEnum):

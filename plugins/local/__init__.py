@@ -1,6 +1,6 @@
 """The reasoner that needs no model: it drafts plans from the question's words and ranks them."""
 
-from ...core.hookspecs import Register, hookimpl
+from ...core.plugging.hookspecs import Register, hookimpl
 
 
 @hookimpl

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from ...core.strip import Mask
+from ...core.plans.strip import Mask
 from .columns import Columns, gathered, named
 from .drafts import OPERATIONS, Draft, Figure
 from .lexicon import Reals

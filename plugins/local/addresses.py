@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ...core.address import Area, column_number
 from ...core.errors import InputError
-from ...core.plan import Aggregate, Arithmetic, Operator, Plan, Reduction, Select
+from ...core.plans.plan import Aggregate, Arithmetic, Operator, Plan, Reduction, Select
 from ...core.question import Question
+from ...core.sheets.address import Area, column_number
 from .grid import Grid
 from .scene import Scene
 from .wording import Wording

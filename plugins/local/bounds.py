@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ...core.figures import Conventions, as_number
-from ...core.plan import Relation
+from ...core.plans.plan import Relation
+from ...core.sheets.figures import Conventions, as_number
 from .wording import Wording
 
 _SCALES = {"k": 1e3, "thousand": 1e3, "grand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}

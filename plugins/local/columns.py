@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ...core.strip import Ints
+from ...core.plans.strip import Ints
 from .lexicon import Reals
 
 Columns = dict[str, Reals]

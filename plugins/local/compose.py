@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.address import Cell
 from ...core.errors import PlanError
-from ...core.plan import (
+from ...core.plans.plan import (
     Aggregate,
     Arithmetic,
     Compare,
@@ -26,6 +25,7 @@ from ...core.plan import (
     Size,
     Unique,
 )
+from ...core.sheets.address import Cell
 from .criterion import joined, operands_of
 from .drafts import Draft, Figure
 from .grid import Grid

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...core.conditions import passing
-from ...core.plan import Condition, Scalar, Test
-from ...core.strip import Mask
+from ...core.plans.conditions import passing
+from ...core.plans.plan import Condition, Scalar, Test
+from ...core.plans.strip import Mask
 from .lexicon import Reals
 from .scene import Scene
 from .side import Side

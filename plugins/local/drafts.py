@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.figures import as_date, as_number
-from ...core.plan import DatePart, Field, Reduction, Relation
-from ...core.strip import Floats
-from ...core.values import Value
+from ...core.plans.plan import DatePart, Field, Reduction, Relation
+from ...core.plans.strip import Floats
+from ...core.sheets.figures import as_date, as_number
+from ...core.sheets.values import Value
 from .criterion import Criterion
 from .grid import Grid
 from .lexicon import Reals

@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from ...core.plan import Reduction
+from ...core.plans.plan import Reduction
 from .drafts import Draft
 from .pairs import pairs
 from .pick import Pick

@@ -7,8 +7,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from ...core.figures import is_missing
-from ...core.strip import Ints
+from ...core.plans.strip import Ints
+from ...core.sheets.figures import is_missing
 from .accounts import Accounts, cue_features, word_features
 from .columns import Columns, gathered, named, numbered
 from .drafts import OPERATIONS, Draft, Figure

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...core.plans.strip import Mask
 from ...core.question import Question
-from ...core.strip import Mask
 from .glossary import TITLES
 from .likeness import MATCHED
 from .scene import Scene

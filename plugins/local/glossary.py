@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.strip import Ints, Mask
+from ...core.plans.strip import Ints, Mask
 from .lexicon import Entries, Phrase, Reals, look_up, stems_of_kind
 from .words import MONTHS, words_of
 

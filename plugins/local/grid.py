@@ -8,9 +8,9 @@ from itertools import accumulate
 
 import numpy as np
 
-from ...core.figures import as_date, as_number, is_missing
-from ...core.strip import Ints
-from ...core.tree import Table, Tree
+from ...core.plans.strip import Ints
+from ...core.sheets.figures import as_date, as_number, is_missing
+from ...core.trees.tree import Table, Tree
 from .glossary import COLUMNS, ROWS, TITLES, Glossary, Label, spelt_out
 from .lexicon import stems_of_kind
 from .periods import Moment

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.strip import Mask
+from ...core.plans.strip import Mask
 from .drafts import Draft
 from .glossary import TITLES
 from .lexicon import Reals

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.strip import Mask
+from ...core.plans.strip import Mask
 from .glossary import Glossary
 from .lexicon import Reals, look_up, synonyms
 from .wording import Wording

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.strip import Ints
+from ...core.plans.strip import Ints
 from .columns import Columns
 from .criterion import Criterion
 from .glossary import TRAITS

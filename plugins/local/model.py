@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...core.forest import Forest
-from ...core.strip import Ints
+from ...core.plans.strip import Ints
 from .columns import Columns
 from .lexicon import Reals
 from .network import Network

@@ -7,8 +7,8 @@ from datetime import date
 
 import numpy as np
 
-from ...core.plan import Condition
-from ...core.strip import Mask
+from ...core.plans.plan import Condition
+from ...core.plans.strip import Mask
 from .criterion import Criterion
 from .likeness import MATCHED
 from .periods import Period

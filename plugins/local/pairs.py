@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from ...core.plan import Reduction
+from ...core.plans.plan import Reduction
 from .criterion import Criterion
 from .drafts import Draft, Figure
 from .likeness import MATCHED

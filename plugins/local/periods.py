@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import pairwise
 
-from ...core.figures import Conventions, read_date
-from ...core.plan import Condition, Field, Relation
+from ...core.plans.plan import Condition, Field, Relation
+from ...core.sheets.figures import Conventions, read_date
 from .wording import Wording
 from .words import MONTHS, is_year
 

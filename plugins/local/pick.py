@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...core.strip import Ints
+from ...core.plans.strip import Ints
 from .criterion import KINDS, Criterion
 from .glossary import TRAITS
 from .lexicon import Reals

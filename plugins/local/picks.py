@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ...core.strip import Ints, Mask
+from ...core.plans.strip import Ints, Mask
 from .criterion import Criterion, joined
 from .glossary import TRAITS
 from .lexicon import Reals

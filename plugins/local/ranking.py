@@ -6,9 +6,9 @@ import numpy as np
 
 from ...core.errors import PlanError
 from ...core.forest import Forest
-from ...core.plan import Plan
+from ...core.plans.plan import Plan
+from ...core.plans.strip import Floats, label_of
 from ...core.question import Question
-from ...core.strip import Floats, label_of
 from .accounts import Accounts
 from .columns import Columns
 from .compose import plan_of

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.strip import Ints
+from ...core.plans.strip import Ints
 from .bounds import Amount, Bound, amounts_in, bounds_in
 from .glossary import TITLES, Glossary
 from .grid import Grid

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.address import Area
-from ...core.conditions import passing
 from ...core.errors import PlanError
-from ...core.plan import (
+from ...core.plans.conditions import passing
+from ...core.plans.plan import (
     Condition,
     Select,
 )
-from ...core.strip import Ints
+from ...core.plans.strip import Ints
+from ...core.sheets.address import Area
 from .criterion import Criterion, joined
 from .drafts import Figure
 from .pick import FILTER, Pick

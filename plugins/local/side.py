@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...core.address import Area, Cell
-from ...core.figures import as_date, as_number, is_missing
-from ...core.plan import Field
-from ...core.strip import Floats, Ints, Mask, Strip, strip_of
-from ...core.tree import Axis, Header, Path
+from ...core.plans.plan import Field
+from ...core.plans.strip import Floats, Ints, Mask, Strip, strip_of
+from ...core.sheets.address import Area, Cell
+from ...core.sheets.figures import as_date, as_number, is_missing
+from ...core.trees.tree import Axis, Header, Path
 from .glossary import ROWS, Label, spelt_out
 from .lexicon import stems_of_kind
 from .periods import Moment

@@ -6,8 +6,8 @@ from itertools import permutations
 
 import numpy as np
 
-from ...core.conditions import between_fields, related
-from ...core.plan import Aggregate, Condition, Relation, Scalar, Select, Test
+from ...core.plans.conditions import between_fields, related
+from ...core.plans.plan import Aggregate, Condition, Relation, Scalar, Select, Test
 from .bounds import Amount, Bound
 from .criterion import Criterion
 from .lexicon import stems_of_kind

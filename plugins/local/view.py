@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.plan import DatePart, Reduction
+from ...core.plans.plan import DatePart, Reduction
 from .columns import Columns
 from .criterion import Criterion
 from .drafts import Figure

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from ...core.plan import Reduction
+from ...core.plans.plan import Reduction
 from .drafts import Draft, Figure
 from .pick import FAMILY, FILTER, Pick
 from .scene import Scene

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from ...core.strip import Mask
+from ...core.plans.strip import Mask
 from .lexicon import NEVER_INFLECTED, Entries, Reals, cues, look_up
 from .words import LONGEST_PHRASE, MONTHS, Word, is_year, stem, words_of
 

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from ...core.errors import ModelError
-from ...core.model import ModelBusy, Reply, ReplyError, Request, TooLong, provider_of, without_keys
+from ...core.models.model import ModelBusy, Reply, ReplyError, Request, TooLong, provider_of, without_keys
 
 OLLAMA_CONTEXT_TOKENS = 8_192  # Ollama's own default is smaller, and it cuts a longer prompt in silence
 OLLAMA_REPLY_TOKENS = 2_048

@@ -1,6 +1,6 @@
 """OHD: a row tree and a column tree induced apart, and read along both. See docs/papers.md."""
 
-from ...core.hookspecs import Register, hookimpl
+from ...core.plugging.hookspecs import Register, hookimpl
 
 
 @hookimpl

@@ -7,13 +7,13 @@ text keeps its addresses and no value can change on the way.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core.cited import plan_in, reply_form, verdict_on
-from ...core.model import ReplyError
-from ...core.prompting import json_in, load_prompt
+from ...core.models.model import ReplyError
+from ...core.models.model_plans import plan_in, reply_form, verdict_on
+from ...core.models.prompting import json_in, load_prompt
+from ...core.models.shown_sheets import question_text, sheets_about
 from ...core.question import Question, Verdict
 from ...core.run import Run
-from ...core.shown_sheets import question_text, sheets_about
-from ...core.tree import Table
+from ...core.trees.tree import Table
 from .pathways import column_first, fitting, heading, row_first
 
 CONFIDENCE = 0.85  # about the accuracy that the paper's judges give it

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from ...core.address import Area
-from ...core.assemble import Placed, assemble, header_at
-from ...core.model import ReplyError
-from ...core.model_trees import model_tree
-from ...core.prompting import json_in, load_prompt
+from ...core.models.assemble import Placed, assemble, header_at
+from ...core.models.grid_text import literal
+from ...core.models.model import ReplyError
+from ...core.models.model_builders import model_tree
+from ...core.models.prompting import json_in, load_prompt
 from ...core.run import Run
-from ...core.sheet import Sheet
-from ...core.tree import Tree
-from ...core.views import literal
+from ...core.sheets.address import Area
+from ...core.sheets.sheet import Sheet
+from ...core.trees.tree import Tree
 from .induce import Edge, HeaderTree
 from .roles import CELL_CHARACTERS, Roles, roles_of
 

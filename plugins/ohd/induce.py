@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...core.address import LAST_ROW, Area, Cell
+from ...core.sheets.address import LAST_ROW, Area, Cell
 
 Edge = tuple[Area, Area]  # a parent and a child, as they stand on the sheet
 

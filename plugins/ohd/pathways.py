@@ -6,11 +6,11 @@ comes with the column headers over it, which is the paper's inverse retrieval.
 
 from collections.abc import Iterator
 
-from ...core.model import count_tokens
-from ...core.nested_tree import address_from, caption_of
+from ...core.models.grid_text import literal
+from ...core.models.model import count_tokens
+from ...core.models.nested_tree import address_from, caption_of
 from ...core.run import Run
-from ...core.tree import Header, Path, Table
-from ...core.views import literal
+from ...core.trees.tree import Header, Path, Table
 
 
 def fitting(lines: Iterator[str], run: Run) -> str:

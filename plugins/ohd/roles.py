@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ...core.address import Area, Cell
-from ...core.assemble import area_in, span_of
-from ...core.model import ReplyError
-from ...core.prompting import json_in, load_prompt
+from ...core.models.assemble import area_in, span_of
+from ...core.models.grid_text import grid_lines
+from ...core.models.model import ReplyError
+from ...core.models.prompting import json_in, load_prompt
 from ...core.run import Run
-from ...core.sheet import Sheet
-from ...core.views import grid_lines
+from ...core.sheets.address import Area, Cell
+from ...core.sheets.sheet import Sheet
 from .pathways import fitting
 
 CELL_CHARACTERS = 60  # enough to tell a cell's role

@@ -1,6 +1,6 @@
 """The planner, and the two baselines that it is measured against."""
 
-from ...core.hookspecs import Register, hookimpl
+from ...core.plugging.hookspecs import Register, hookimpl
 
 
 @hookimpl

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from ...core.model import ReplyError, count_tokens
-from ...core.nested_tree import nested, tree_lines
-from ...core.own import is_answers_sheet
-from ...core.prompting import json_in, load_prompt
+from ...core.models.grid_text import grid_lines, literal
+from ...core.models.model import ReplyError, count_tokens
+from ...core.models.nested_tree import nested, tree_lines
+from ...core.models.prompting import json_in, load_prompt
 from ...core.question import Question, Verdict
 from ...core.run import Run
-from ...core.views import grid_lines, literal
+from ...core.sheets.own_output import is_answers_sheet
 
 
 def direct(question: Question, run: Run) -> Verdict:

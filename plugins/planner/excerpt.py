@@ -5,9 +5,9 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ...core.model import count_tokens
-from ...core.strip import Mask, Strip, strip_of
-from ...core.tree import Table, Tree
+from ...core.models.model import count_tokens
+from ...core.plans.strip import Mask, Strip, strip_of
+from ...core.trees.tree import Table, Tree
 from .lines import row_line, shown
 from .matching import Matches
 

@@ -6,11 +6,11 @@ It is terser than `core.views.grid_lines`, because the planner has a token budge
 import re
 from collections.abc import Container, Iterable, Iterator
 
-from ...core.address import Cell, column_letters
-from ...core.currencies import SIGNS
-from ...core.sheet import Sheet
-from ...core.tree import Axis, Table, Tree
-from ...core.views import literal
+from ...core.models.grid_text import literal
+from ...core.sheets.address import Cell, column_letters
+from ...core.sheets.currencies import SIGNS
+from ...core.sheets.sheet import Sheet
+from ...core.trees.tree import Axis, Table, Tree
 
 LEGEND = {
     "=^": "^ is the text of the cell above",

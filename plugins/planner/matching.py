@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, zip_longest
 
-from ...core.sheet import Sheet
-from ...core.terms import terms_of
-from ...core.values import Value, folded
+from ...core.models.terms import terms_of
+from ...core.sheets.sheet import Sheet
+from ...core.sheets.values import Value, folded
 
 WHOLE_VALUE_BONUS = 2.0
 ROWS_PER_PATTERN = 200

@@ -1,14 +1,14 @@
 """One call: the model sees cells with their addresses and writes a plan, which is run and checked here."""
 
 from ...core.errors import LimitError, PlanError
-from ...core.model import ReplyError, count_tokens
-from ...core.plan import Aggregate, Plan, Rank, Select, walk
-from ...core.prompting import load_prompt
+from ...core.models.grid_text import literal
+from ...core.models.model import ReplyError, count_tokens
+from ...core.models.plan_doubts import Scrutiny, require_known_constants, scrutinise
+from ...core.models.prompting import load_prompt
+from ...core.plans.plan import Aggregate, Plan, Rank, Select, walk
+from ...core.plans.syntax import parse_plan
 from ...core.question import Candidate, Question, Verdict
 from ...core.run import Run
-from ...core.scrutiny import Scrutiny, require_known_constants, scrutinise
-from ...core.syntax import parse_plan
-from ...core.views import literal
 from .reply import Proposal, proposal_in, remark
 from .view import View, view_of
 

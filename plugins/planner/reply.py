@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ...core.model import ReplyError
+from ...core.models.model import ReplyError
 from ...core.wording import shortened
 
 REMARK_CHARACTERS = 240

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from ...core.model import count_tokens
-from ...core.own import is_answers_sheet
+from ...core.models.grid_text import literal
+from ...core.models.model import count_tokens
+from ...core.models.shown_sheets import sheets_about
+from ...core.models.terms import terms_of
 from ...core.question import Question
-from ...core.sheet import Sheet
-from ...core.shown_sheets import sheets_about
-from ...core.terms import terms_of
-from ...core.views import literal
+from ...core.sheets.own_output import is_answers_sheet
+from ...core.sheets.sheet import Sheet
 from .excerpt import MOST_LABELLED_ROWS, excerpt
 from .lines import LEGEND, hint_lines, row_line
 from .matching import Matches

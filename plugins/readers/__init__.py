@@ -1,6 +1,6 @@
 """Workbook files as sheets. Each reader is named by its file suffix."""
 
-from ...core.hookspecs import Register, hookimpl
+from ...core.plugging.hookspecs import Register, hookimpl
 
 
 @hookimpl

@@ -6,9 +6,9 @@ import formualizer
 
 from ...core import limits
 from ...core.errors import InputError
-from ...core.marks import Marked, label
-from ...core.stored_numbers import day_or_moment, stored
-from ...core.values import ErrorValue, Value
+from ...core.sheets.marks import Marked, label
+from ...core.sheets.stored_numbers import day_or_moment, stored
+from ...core.sheets.values import ErrorValue, Value
 from ...core.wording import shortened
 
 _ERRORS = {"Div": "#DIV/0!", "Na": "#N/A", "Name": "#NAME?", "Null": "#NULL!", "Num": "#NUM!"}

@@ -14,17 +14,17 @@ from itertools import islice
 from pathlib import Path
 
 from ...core import limits
-from ...core.address import LAST_COLUMN, LAST_ROW, as_sheet_name
-from ...core.dates import disputed_year
-from ...core.display import shown
 from ...core.errors import InputError
-from ...core.figures import Conventions, Figure, conventions_of, doubt_about, read_figure, read_moment
-from ...core.grid import Grid
-from ...core.marks import Marked, label
-from ...core.sheet import PLAIN, ROWS_SAMPLED_FOR_CONVENTIONS, Sheet, Style, Workbook
-from ...core.source import contents, parsing, workbook_of
-from ...core.stored_numbers import ERRORS, day_or_moment, figure
-from ...core.values import ErrorValue, Value
+from ...core.sheets.address import LAST_COLUMN, LAST_ROW, as_sheet_name
+from ...core.sheets.dates import disputed_year
+from ...core.sheets.figures import Conventions, Figure, conventions_of, doubt_about, read_figure, read_moment
+from ...core.sheets.grid import Grid
+from ...core.sheets.marks import Marked, label
+from ...core.sheets.number_formats import shown
+from ...core.sheets.sheet import PLAIN, ROWS_SAMPLED_FOR_CONVENTIONS, Sheet, Style, Workbook
+from ...core.sheets.source import contents, parsing, workbook_of
+from ...core.sheets.stored_numbers import ERRORS, day_or_moment, figure
+from ...core.sheets.values import ErrorValue, Value
 
 # In order of preference. Beside each, the marks that may be either a decimal point or a thousands
 # separator in such a file: semicolons are what Excel writes where the comma is the decimal mark.

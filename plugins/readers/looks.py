@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...core.address import LAST_COLUMN
+from ...core.sheets.address import LAST_COLUMN
 
 ALIGNMENTS = {1: "left", 2: "center", 3: "right", 6: "centerContinuous"}  # by their code in binary files
 BOLD_WEIGHT = 600

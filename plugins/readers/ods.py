@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from ...core import limits
-from ...core.address import LAST_COLUMN, LAST_ROW, Area, quoted
 from ...core.errors import InputError
-from ...core.grid import Grid
-from ...core.marks import Marked, label, raised
 from ...core.ooxml.package import Element, Package
-from ...core.own import is_own_formula
-from ...core.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
-from ...core.source import contents, damaged, parsing, password_protected, workbook_of
-from ...core.stored_numbers import day_or_moment, figure, kind_of
-from ...core.values import ErrorValue, Value
+from ...core.sheets.address import LAST_COLUMN, LAST_ROW, Area, quoted
+from ...core.sheets.grid import Grid
+from ...core.sheets.marks import Marked, label, raised
+from ...core.sheets.own_output import is_own_formula
+from ...core.sheets.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
+from ...core.sheets.source import contents, damaged, parsing, password_protected, workbook_of
+from ...core.sheets.stored_numbers import day_or_moment, figure, kind_of
+from ...core.sheets.values import ErrorValue, Value
 from .looks import STYLED_COLUMNS, Columns
 from .ods_styles import Styles, local, settings
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from ...core.ooxml.package import Element
-from ...core.sheet import Style
+from ...core.sheets.sheet import Style
 from .looks import unless_black
 
 _ALIGNMENTS = {"start": "left", "left": "left", "center": "center", "end": "right", "right": "right"}

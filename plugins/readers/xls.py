@@ -9,13 +9,13 @@ from typing import Any
 import xlrd
 from xlrd import compdoc
 
-from ...core.address import Area
-from ...core.grid import Grid
-from ...core.marks import Marked, label, with_runs
-from ...core.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
-from ...core.source import contents, damaged, parsing, password_protected, workbook_of
-from ...core.stored_numbers import BUILT_IN_FORMATS, ERRORS, stored
-from ...core.values import ErrorValue, Value
+from ...core.sheets.address import Area
+from ...core.sheets.grid import Grid
+from ...core.sheets.marks import Marked, label, with_runs
+from ...core.sheets.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
+from ...core.sheets.source import contents, damaged, parsing, password_protected, workbook_of
+from ...core.sheets.stored_numbers import BUILT_IN_FORMATS, ERRORS, stored
+from ...core.sheets.values import ErrorValue, Value
 from .looks import ALIGNMENTS, BOLD_WEIGHT, unless_black
 
 _SUPERSCRIPT = 1

@@ -10,14 +10,14 @@ from pathlib import Path
 from struct import pack, unpack_from
 
 from ...core import limits
-from ...core.address import Area
-from ...core.grid import Grid
-from ...core.marks import Marked, label, with_runs
 from ...core.ooxml.package import Package, linked
-from ...core.sheet import PLAIN, Sheet, Style, Workbook
-from ...core.source import contents, parsing, workbook_of
-from ...core.stored_numbers import BUILT_IN_FORMATS, ERRORS, stored
-from ...core.values import ErrorValue, Value
+from ...core.sheets.address import Area
+from ...core.sheets.grid import Grid
+from ...core.sheets.marks import Marked, label, with_runs
+from ...core.sheets.sheet import PLAIN, Sheet, Style, Workbook
+from ...core.sheets.source import contents, parsing, workbook_of
+from ...core.sheets.stored_numbers import BUILT_IN_FORMATS, ERRORS, stored
+from ...core.sheets.values import ErrorValue, Value
 from .looks import ALIGNMENTS, BOLD_WEIGHT, STYLED_COLUMNS, Columns, unless_black
 
 _ROW, _BLANK, _SHORT_NUMBER, _SHARED_TEXT, _RICH_TEXT = 0, 1, 2, 7, 62

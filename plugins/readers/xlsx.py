@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...core import limits
-from ...core.address import Area, column_letters, column_number
 from ...core.errors import InputError
-from ...core.grid import Grid, LazyRows
 from ...core.ooxml.package import Package, is_on, linked
 from ...core.ooxml.sheets import sheet_name, worksheet_parts
 from ...core.ooxml.strings import shared_strings
-from ...core.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
-from ...core.source import contents, parsing, workbook_of
+from ...core.sheets.address import Area, column_letters, column_number
+from ...core.sheets.grid import Grid, LazyRows
+from ...core.sheets.sheet import PLAIN, NamedArea, Sheet, Style, Workbook
+from ...core.sheets.source import contents, parsing, workbook_of
 from .looks import Columns
 from .xlsx_blocks import SheetXml, attributes
 from .xlsx_formulas import Formulas

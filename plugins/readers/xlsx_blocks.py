@@ -11,9 +11,9 @@ from functools import cached_property
 from itertools import accumulate
 
 from ...core import limits
-from ...core.address import LAST_COLUMN, LAST_ROW, column_letters, column_number
 from ...core.ooxml.package import Package
-from ...core.source import damaged
+from ...core.sheets.address import LAST_COLUMN, LAST_ROW, column_letters, column_number
+from ...core.sheets.source import damaged
 
 BLOCK_BYTES = 1 << 20
 _NEAR_THE_LAST_ROW = 1_000_000

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ...core.address import LAST_COLUMN, LAST_ROW, Area, column_letters, column_number
-from ...core.grid import LazyRows
 from ...core.ooxml.strings import unescaped
-from ...core.own import is_own_formula
+from ...core.sheets.address import LAST_COLUMN, LAST_ROW, Area, column_letters, column_number
+from ...core.sheets.grid import LazyRows
+from ...core.sheets.own_output import is_own_formula
 from .xlsx_blocks import Block, SheetXml, attributes
 
 _FORMULA = re.compile(

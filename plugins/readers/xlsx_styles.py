@@ -7,8 +7,8 @@ from functools import cached_property
 from lxml import etree
 
 from ...core.ooxml.package import Element, Package, is_on
-from ...core.sheet import PLAIN, Style
-from ...core.stored_numbers import BUILT_IN_FORMATS, Kind, kind_of
+from ...core.sheets.sheet import PLAIN, Style
+from ...core.sheets.stored_numbers import BUILT_IN_FORMATS, Kind, kind_of
 from .looks import ALIGNMENTS, unless_black
 
 _SIDES = {"t": ("top",), "l": ("left", "start"), "b": ("bottom",), "r": ("right", "end")}

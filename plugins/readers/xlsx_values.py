@@ -16,12 +16,12 @@ from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError
 
-from ...core.address import column_number
-from ...core.grid import Grid
-from ...core.marks import Marked, label
 from ...core.ooxml.strings import escaped, text_of
-from ...core.stored_numbers import Kind, day_or_moment, figure
-from ...core.values import ErrorValue
+from ...core.sheets.address import column_number
+from ...core.sheets.grid import Grid
+from ...core.sheets.marks import Marked, label
+from ...core.sheets.stored_numbers import Kind, day_or_moment, figure
+from ...core.sheets.values import ErrorValue
 from .xlsx_blocks import FILLED_CELL, Block
 
 _THREADS = 2

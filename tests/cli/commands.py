@@ -12,9 +12,9 @@ SALES = [["Region", "Q1", "Q2"], ["North", 10, 20], ["South", 30, 45], ["East", 
 
 PLUGIN = """
 import os, threading
-from cellcite.core.hookspecs import hookimpl
+from cellcite.core.plugging.hookspecs import hookimpl
 from cellcite.core.question import Candidate, Verdict
-from cellcite.core.syntax import parse_plan
+from cellcite.core.plans.syntax import parse_plan
 
 together = threading.Barrier(40)
 

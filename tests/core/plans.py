@@ -2,14 +2,14 @@
 
 from datetime import date
 
-from cellcite.core.address import Area, Cell
-from cellcite.core.execute import Executor
+from cellcite.core.answers.report import report
+from cellcite.core.plans.execute import Executor
+from cellcite.core.plans.syntax import parse_plan
 from cellcite.core.question import Candidate
-from cellcite.core.report import report
-from cellcite.core.sheet import Sheet, Workbook
-from cellcite.core.syntax import parse_plan
-from cellcite.core.tree import Axis, Header, Table, Total, Tree
-from cellcite.core.values import ErrorValue
+from cellcite.core.sheets.address import Area, Cell
+from cellcite.core.sheets.sheet import Sheet, Workbook
+from cellcite.core.sheets.values import ErrorValue
+from cellcite.core.trees.tree import Axis, Header, Table, Total, Tree
 
 NA = ErrorValue("#N/A")
 

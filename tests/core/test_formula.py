@@ -10,7 +10,7 @@ from books import recalculated
 from plans import ATOMS, FIELDS, MERGES, SHAPES, SHEETS, SINGLE, run
 
 from cellcite.core.errors import PlanError
-from cellcite.core.values import ErrorValue
+from cellcite.core.sheets.values import ErrorValue
 
 EDITS = {
     "Orders": {"E2": 700, "E3": 80, "F4": "2,500", "G6": 1, "D4": "South"},

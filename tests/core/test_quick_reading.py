@@ -6,12 +6,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cellcite.core.address import LAST_COLUMN, LAST_ROW, Area
 from cellcite.core.errors import InputError
-from cellcite.core.figures import Conventions, as_date, as_number, doubt_about, is_missing
-from cellcite.core.sheet import Sheet
-from cellcite.core.strip import Contents, label_of
-from cellcite.core.values import ErrorValue
+from cellcite.core.plans.strip import Contents, label_of
+from cellcite.core.sheets.address import LAST_COLUMN, LAST_ROW, Area
+from cellcite.core.sheets.figures import Conventions, as_date, as_number, doubt_about, is_missing
+from cellcite.core.sheets.sheet import Sheet
+from cellcite.core.sheets.values import ErrorValue
 
 PIECES = ["1", "07", "12", "2024", "1.234", "５", "٣", "mar", "SO-", "USD ", "n/a", "年", "月", "日", "\0"]
 PIECES += [*".,-/:()%$€*?— \n", "\u0301", "\u00a8", "ß", "e", "\ud800", "01/02/2024"]

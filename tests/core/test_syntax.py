@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from plans import ATOMS, FIELDS, SHAPES, SINGLE, run
 
-from cellcite.core.address import LAST_COLUMN, LAST_ROW, Area, Cell, as_areas
 from cellcite.core.errors import CellciteError, LimitError, PlanError
-from cellcite.core.plan_text import format_plan
-from cellcite.core.syntax import parse_plan
+from cellcite.core.plans.plan_text import format_plan
+from cellcite.core.plans.syntax import parse_plan
+from cellcite.core.sheets.address import LAST_COLUMN, LAST_ROW, Area, Cell, as_areas
 
 plans = st.recursive(
     st.sampled_from(ATOMS),

@@ -10,7 +10,7 @@ import xlwings
 
 from cellcite.addin.excel import macros
 from cellcite.addin.excel.udf import cellcite_ask
-from cellcite.core.own import is_own_formula
+from cellcite.core.sheets.own_output import is_own_formula
 
 ROOFING = "York materials for roofing"
 MODULE = (files("cellcite.addin.excel") / "Cellcite.bas").read_bytes()

@@ -10,7 +10,7 @@ from cellcite import open as open_file
 from cellcite.addin.excel import highlights
 from cellcite.addin.excel.link import linked
 from cellcite.core.errors import CellciteError
-from cellcite.core.own import ANSWERS_COLUMNS, TAG
+from cellcite.core.sheets.own_output import ANSWERS_COLUMNS, TAG
 
 ROOFING = "York materials for roofing"
 SOURCE, CONTEXT = (255, 230, 153), (221, 235, 247)

@@ -8,8 +8,8 @@ import re
 from datetime import date
 from textwrap import dedent
 
-from cellcite.core.address import Area
-from cellcite.core.sheet import Sheet, Style
+from cellcite.core.sheets.address import Area
+from cellcite.core.sheets.sheet import Sheet, Style
 from cellcite.plugins.layout.build import build
 
 

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 from drawn import sheet_of, tree_of
 
-from cellcite.core.address import Cell
-from cellcite.core.audit import audit
-from cellcite.core.sheet import Sheet
-from cellcite.core.tree import Axis, Header, Table, Total, Tree
+from cellcite.core.sheets.address import Cell
+from cellcite.core.sheets.sheet import Sheet
+from cellcite.core.trees.audit import audit
+from cellcite.core.trees.tree import Axis, Header, Table, Total, Tree
 from cellcite.plugins.layout.build import build
 
 REPORT = """

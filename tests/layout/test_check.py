@@ -1,8 +1,8 @@
 import pytest
 from drawn import tree_of
 
-from cellcite.core.address import Cell
-from cellcite.core.check import check, problem_at
+from cellcite.core.sheets.address import Cell
+from cellcite.core.trees.wrong_totals import check, problem_at
 
 SALES = "Shop | Sales | Staff\nQuay | {} | 4\nMill | 312 | 9\nAbbey | 75 | 2\nBarn | 58 | 3\nTotal | {} | 18"
 

@@ -3,9 +3,9 @@
 import pytest
 from drawn import labels, paths, table_of, totals, tree_of
 
-from cellcite.core.audit import audit
-from cellcite.core.check import check
-from cellcite.core.sheet import Sheet
+from cellcite.core.sheets.sheet import Sheet
+from cellcite.core.trees.audit import audit
+from cellcite.core.trees.wrong_totals import check
 from cellcite.plugins.layout.build import build
 from cellcite.plugins.layout.grid import Grid
 

@@ -3,8 +3,8 @@ from books import write_book
 from drawn import labels, paths, table_of, tree_of
 
 import cellcite
-from cellcite.core.address import Area
-from cellcite.core.sheet import NamedArea
+from cellcite.core.sheets.address import Area
+from cellcite.core.sheets.sheet import NamedArea
 
 TWO_TIERS = """
     {}

@@ -1,9 +1,9 @@
 import pytest
 from drawn import labels, paths, tree_of
 
-from cellcite.core.address import Area
-from cellcite.core.audit import audit
-from cellcite.core.sheet import NamedArea
+from cellcite.core.sheets.address import Area
+from cellcite.core.sheets.sheet import NamedArea
+from cellcite.core.trees.audit import audit
 
 TWO_TABLES = """
     *Depot | *Fuel | *Repairs

@@ -6,12 +6,12 @@ from datetime import date
 
 import pytest
 
-from cellcite.core.address import Area
-from cellcite.core.audit import audit
-from cellcite.core.check import check
-from cellcite.core.sheet import Sheet, Style
-from cellcite.core.tidy import tidy
-from cellcite.core.values import ErrorValue
+from cellcite.core.sheets.address import Area
+from cellcite.core.sheets.sheet import Sheet, Style
+from cellcite.core.sheets.values import ErrorValue
+from cellcite.core.trees.audit import audit
+from cellcite.core.trees.tidy import tidy
+from cellcite.core.trees.wrong_totals import check
 from cellcite.plugins.layout.build import build
 
 ITEMS = ["Rent", "Wages", "Travel", "Fuel", "Repairs", "Postage", "Cleaning", "Training", "Tools", "Water"]

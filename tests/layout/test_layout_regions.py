@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 from drawn import labels, paths, table_of, totals, tree_of
 
-from cellcite.core.address import LAST_COLUMN, LAST_ROW, Area
-from cellcite.core.audit import audit
-from cellcite.core.sheet import Sheet
+from cellcite.core.sheets.address import LAST_COLUMN, LAST_ROW, Area
+from cellcite.core.sheets.sheet import Sheet
+from cellcite.core.trees.audit import audit
 from cellcite.plugins.layout.build import build
 
 

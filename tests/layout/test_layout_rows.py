@@ -1,7 +1,7 @@
 import pytest
 from drawn import labels, paths, table_of, totals, tree_of
 
-from cellcite.core.sheet import Sheet
+from cellcite.core.sheets.sheet import Sheet
 from cellcite.plugins.layout.build import build
 
 SPEND = [("Kitchen", 900), ("Wages", 610), ("Supplies", 290), ("Garden", 525), ("Wages", 350), ("Seeds", 175)]

@@ -2,7 +2,7 @@ from datetime import date
 
 from drawn import tree_of
 
-from cellcite.core.tidy import Record, tidy
+from cellcite.core.trees.tidy import Record, tidy
 
 
 def test_each_value_comes_with_its_headers_address_and_unit():

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from cellcite.core.figures import Conventions
-from cellcite.core.plan import Field
+from cellcite.core.plans.plan import Field
+from cellcite.core.sheets.figures import Conventions
 from cellcite.plugins.local.bounds import amounts_in, bounds_in
 from cellcite.plugins.local.periods import periods_in
 from cellcite.plugins.local.wording import Wording

@@ -2,12 +2,12 @@
 
 from types import ModuleType
 
-from cellcite.core.hookspecs import hookimpl
-from cellcite.core.model import Reply
+from cellcite.core.models.model import Reply
 from cellcite.core.pipeline import Pipeline
-from cellcite.core.registry import Registry
+from cellcite.core.plugging.hookspecs import hookimpl
+from cellcite.core.plugging.registry import Registry
 from cellcite.core.settings import Settings
-from cellcite.core.sheet import Sheet, Workbook
+from cellcite.core.sheets.sheet import Sheet, Workbook
 from cellcite.plugins import auto, layout, planner
 
 COSTS = [

@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 from scripted import Script, book_of
 
-from cellcite.core.audit import audit
 from cellcite.core.errors import ModelError
+from cellcite.core.plans.syntax import parse_plan
 from cellcite.core.question import Candidate, Verdict
-from cellcite.core.syntax import parse_plan
-from cellcite.core.tree import Tree
+from cellcite.core.trees.audit import audit
+from cellcite.core.trees.tree import Tree
 from cellcite.plugins import layout
 
 QUESTION = "Rent in 2024?"

@@ -9,8 +9,8 @@ from loopback import Cut, Failure, Hang, Loopback
 from scripted import COSTS
 
 import cellcite
-from cellcite.core import sending
 from cellcite.core.errors import ModelError
+from cellcite.core.models import sending
 from cellcite.plugins.auto import cascade
 
 KEY = "sk-test-0123456789abcdef"

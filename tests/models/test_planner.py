@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 from scripted import COSTS, Script, book_of
 
-from cellcite.core.model import ReplyError, TooLong, count_tokens
+from cellcite.core.models.model import ReplyError, TooLong, count_tokens
 
 REGIONS = ["North", "South", "East", "West"]
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]

@@ -6,8 +6,8 @@ import pytest
 from scripted import Script, registry_of
 
 from cellcite.core.errors import CellciteError, ModelError
-from cellcite.core.model import DryRun, ModelBusy, Reply, ReplyError, TooLong
-from cellcite.core.prompting import json_in
+from cellcite.core.models.model import DryRun, ModelBusy, Reply, ReplyError, TooLong
+from cellcite.core.models.prompting import json_in
 from cellcite.core.run import Run
 from cellcite.core.settings import Settings
 

@@ -6,8 +6,8 @@ from stage import CONTEXT, REPORT, SOURCE, ask, expect, opened_in_excel, press, 
 
 from cellcite.addin.config import Profile
 from cellcite.addin.server.options import Options
-from cellcite.core.own import ANSWERS_COLUMNS, tagged
 from cellcite.core.settings import Settings
+from cellcite.core.sheets.own_output import ANSWERS_COLUMNS, tagged
 
 SALES = [["Region", "Q1", "Q2"], ["North", 10, 20], ["South", 30, 45], ["West", 5, 7]]
 USERS_RULES = """fake.sheet().rules.push(

@@ -1,10 +1,10 @@
 """Tables after the papers' worked cases, with figures of our own, and a way to ask about them."""
 
-from cellcite.core.address import Area
 from cellcite.core.pipeline import Pipeline
-from cellcite.core.registry import Registry
+from cellcite.core.plugging.registry import Registry
 from cellcite.core.settings import Settings
-from cellcite.core.sheet import Sheet, Workbook
+from cellcite.core.sheets.address import Area
+from cellcite.core.sheets.sheet import Sheet, Workbook
 from cellcite.plugins import BUILT_IN
 
 REGISTRY = Registry(BUILT_IN)

@@ -7,7 +7,7 @@ from loopback import Cut, Failure, Loopback
 
 from cellcite.core.errors import InputError, ModelError
 from cellcite.core.folders import cache_folder
-from cellcite.core.model import ReplyError, TooLong, count_tokens
+from cellcite.core.models.model import ReplyError, TooLong, count_tokens
 from cellcite.plugins.astra.options import Options
 from cellcite.plugins.astra.refine import choose_mode
 

@@ -1,11 +1,11 @@
 from cases import headers_of, sheet_of
 
-from cellcite.core.address import Area
-from cellcite.core.assemble import Placed, assemble, header_at
-from cellcite.core.execute import Executor
-from cellcite.core.sheet import Workbook
-from cellcite.core.syntax import parse_plan
-from cellcite.core.tree import Header
+from cellcite.core.models.assemble import Placed, assemble, header_at
+from cellcite.core.plans.execute import Executor
+from cellcite.core.plans.syntax import parse_plan
+from cellcite.core.sheets.address import Area
+from cellcite.core.sheets.sheet import Workbook
+from cellcite.core.trees.tree import Header
 
 
 def tree_of(sheet, **paths):

@@ -15,7 +15,7 @@ from cases import (
 )
 from loopback import Cut, Loopback
 
-from cellcite.core.model import ReplyError, count_tokens
+from cellcite.core.models.model import ReplyError, count_tokens
 
 ROWS = "rows = [row for row in tree.values() if isinstance(row, dict)]\n"
 RENT = "answer = [leaf for leaf in leaves(tree) if leaf.cell == 'C2']"

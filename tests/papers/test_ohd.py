@@ -2,8 +2,8 @@ import pytest
 from cases import OPERATING_EXPENSES, YEAR_AND_DETAILS, book_of, headers_of, ledger, sheet_of
 from loopback import Loopback
 
-from cellcite.core.model import ReplyError, TooLong
-from cellcite.core.sheet import Sheet
+from cellcite.core.models.model import ReplyError, TooLong
+from cellcite.core.sheets.sheet import Sheet
 
 
 def roles(columns, rows, data, **sections):

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from cellcite.core.sandbox import ProgramError, Sandbox
+from cellcite.core.models.sandbox import ProgramError, Sandbox
 
 
 def test_a_program_has_its_inputs_its_prelude_and_the_host_functions():

@@ -4,9 +4,9 @@ from cases import FIXED_EXPENSES, ledger, sheet_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cellcite.core.nested_tree import as_dictionary, nested, tree_lines
-from cellcite.core.tree import Axis, Table, Tree
-from cellcite.core.views import grid_text, literal, sampled_rows
+from cellcite.core.models.grid_text import grid_text, literal, sampled_rows
+from cellcite.core.models.nested_tree import as_dictionary, nested, tree_lines
+from cellcite.core.trees.tree import Axis, Table, Tree
 
 
 def flat_tree(sheet, keys=(1,)):

@@ -8,7 +8,7 @@ from pages import page
 
 import cellcite
 from cellcite import Area, Candidate, Cell, Verdict
-from cellcite.core import plan as core
+from cellcite.core.plans import plan as core
 from cellcite.plan import Aggregate, Arithmetic, Condition, Constant, Field, Group, Rank, Select, Size
 from cellcite.testing import ask, sheet_from, tree_of
 

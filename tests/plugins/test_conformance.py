@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from cellcite import Axis, Candidate, Cell, Header, Table, Tree, Verdict
-from cellcite.core.registry import Registry
+from cellcite.core.plugging.registry import Registry
 from cellcite.plan import Select
 from cellcite.plugins import BUILT_IN
 from cellcite.testing import ScriptedModel, check_builder, check_reasoner, sheet_from

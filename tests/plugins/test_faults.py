@@ -10,7 +10,7 @@ from outsiders import HANG, RENT, offering
 import cellcite
 from cellcite.addin.server.app import create_app
 from cellcite.addin.server.options import Options
-from cellcite.core import guard
+from cellcite.core.plugging import guard
 from cellcite.testing import ScriptedModel, ask, sheet_from
 
 WHO = "reasoner 'bad' (acme-bad 1.2)"

@@ -7,7 +7,7 @@ import pytest
 from outsiders import HANG, PRELUDE, RENT, offering
 
 import cellcite
-from cellcite.core import installed
+from cellcite.core.plugging import installed
 
 GOOD = offering("reasoners", "good", RENT)
 

@@ -19,7 +19,7 @@ from pages import ROOT, blocks_in, hook_example, page
 
 import cellcite
 from cellcite.addin.running import find_server
-from cellcite.core.hookspecs import KINDS
+from cellcite.core.plugging.hookspecs import KINDS
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="The docs' commands are for a POSIX shell.")
 

@@ -3,7 +3,7 @@
 import struct
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from cellcite.core.registry import Registry
+from cellcite.core.plugging.registry import Registry
 from cellcite.plugins import readers
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"

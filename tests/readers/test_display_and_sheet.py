@@ -3,10 +3,10 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from cellcite.core.address import Area
-from cellcite.core.display import is_padded_id, shown, unit_of
-from cellcite.core.sheet import Sheet
-from cellcite.core.values import ErrorValue
+from cellcite.core.sheets.address import Area
+from cellcite.core.sheets.number_formats import is_padded_id, shown, unit_of
+from cellcite.core.sheets.sheet import Sheet
+from cellcite.core.sheets.values import ErrorValue
 
 ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cellcite.core.figures import (
+from cellcite.core.sheets.figures import (
     Conventions,
     as_number,
     conventions_of,

@@ -4,7 +4,7 @@ import pytest
 from packages import first_sheet
 
 from cellcite.core.errors import InputError
-from cellcite.core.figures import doubt_about
+from cellcite.core.sheets.figures import doubt_about
 
 TABLE = [["Item", "Cost", "Day"], ["Tea, green", 1234.5, date(2024, 2, 1)], ["Cake", 7, date(2024, 2, 13)]]
 

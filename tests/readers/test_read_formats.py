@@ -9,10 +9,10 @@ from books import needs
 from packages import first_sheet, ods, opened, parts_of, xlsb, zipped
 from python_calamine import CalamineWorkbook
 
-from cellcite.core.address import Area
-from cellcite.core.own import tagged
-from cellcite.core.sheet import NamedArea
-from cellcite.core.values import ErrorValue
+from cellcite.core.sheets.address import Area
+from cellcite.core.sheets.own_output import tagged
+from cellcite.core.sheets.sheet import NamedArea
+from cellcite.core.sheets.values import ErrorValue
 
 VALUES = {
     "General": "  Tea & <cake>",

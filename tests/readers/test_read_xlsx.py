@@ -10,12 +10,12 @@ from books import write_book
 from packages import LINKS, MAIN, first_sheet, opened, parts_of, xlsx, zipped
 
 import cellcite
-from cellcite.core.address import Area
 from cellcite.core.errors import LimitError
-from cellcite.core.marks import Marked, label, raised
-from cellcite.core.own import tagged
-from cellcite.core.sheet import NamedArea
-from cellcite.core.values import ErrorValue
+from cellcite.core.sheets.address import Area
+from cellcite.core.sheets.marks import Marked, label, raised
+from cellcite.core.sheets.own_output import tagged
+from cellcite.core.sheets.sheet import NamedArea
+from cellcite.core.sheets.values import ErrorValue
 from cellcite.plugins.readers import xlsx_blocks
 from cellcite.plugins.readers.xlsx_formulas import moved
 

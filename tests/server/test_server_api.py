@@ -13,8 +13,8 @@ from loopback import Loopback
 
 from cellcite.addin.config import Profile, load_profiles
 from cellcite.addin.server import shelf
-from cellcite.core.own import tagged
 from cellcite.core.settings import Settings
+from cellcite.core.sheets.own_output import tagged
 
 LEDGER = [["Id", "Region", "Amount"], *([f"A{n}", ("North", "South")[n % 2], n] for n in range(1, 9))]
 

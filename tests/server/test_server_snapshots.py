@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 import cellcite
 from cellcite.addin.snapshot import from_snapshot, to_snapshot
-from cellcite.core.address import Area
 from cellcite.core.errors import InputError
-from cellcite.core.figures import Conventions
-from cellcite.core.own import tagged
-from cellcite.core.sheet import PLAIN, NamedArea, Sheet, Style
-from cellcite.core.values import ErrorValue
+from cellcite.core.sheets.address import Area
+from cellcite.core.sheets.figures import Conventions
+from cellcite.core.sheets.own_output import tagged
+from cellcite.core.sheets.sheet import PLAIN, NamedArea, Sheet, Style
+from cellcite.core.sheets.values import ErrorValue
 
 REPORT = Path(__file__).parents[2] / "examples" / "report.xlsx"
 

@@ -10,7 +10,7 @@ from cellcite.addin.running import DEFAULT_PORT
 from cellcite.addin.server.app import create_app
 from cellcite.addin.server.options import Options
 from cellcite.addin.setup.manifest import ADDIN_ID
-from cellcite.core.own import is_own_formula
+from cellcite.core.sheets.own_output import is_own_formula
 
 OFFICE = "{http://schemas.microsoft.com/office/"
 TYPE = "{http://www.w3.org/2001/XMLSchema-instance}type"

@@ -7,7 +7,7 @@ import openpyxl
 from books import write_book
 
 import cellcite
-from cellcite.core.own import TAG
+from cellcite.core.sheets.own_output import TAG
 
 SALES = [["Region", "Q1", "Q2"], ["North", 10, 20], ["South", 30, 45], ["East", 50, 60]]
 

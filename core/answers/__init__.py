@@ -1,0 +1,1 @@
+"""From a plan's result to an answer: its text, citations, reading and notes."""

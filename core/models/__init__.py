@@ -1,0 +1,1 @@
+"""What every plugin that asks a model shares: prompts, replies, and the checks on them."""

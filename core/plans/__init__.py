@@ -1,0 +1,1 @@
+"""Plans: their written form, their executor and their formulas."""

@@ -1,0 +1,1 @@
+"""Cells, values and sheets, as every reader and host gives them."""
