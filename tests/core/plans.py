@@ -172,6 +172,7 @@ SINGLE = [
     ('labels(top(group(sum, "P!C2:C8", col("B"))))', "Wages", "B2"),
     ('labels(top(group(count, "A2:A8", month(col("B")))))', "March", "A4 A5 A6"),
     ('max(group(sum, "E2:E8", year(col("B"))))', 655.25, "E6 E7"),
+    ("labels(top(options(" + '("A2", "E3"), ' * 35 + '("A6", "E6" * 100))))', "A-5", "A6"),
     ('labels(top(options(("P!A2", "P!C4"), ("P!A5", "P!C7"))))', "Works", "A2"),
     ('labels(bottom(options((sheet("Orders"), "E8"), (sheet("Q1 plan"), "P!E8"))))', "Q1 plan", "E8"),
 ]

@@ -39,7 +39,7 @@ from ..strip import strip_of
 from .aggregates import FUNCTIONS, MOST_ARGUMENTS, aggregate, group_totals
 from .conditions import sign
 from .ranges import Span, spans_of, with_only_figures
-from .terms import NoFormulaError, as_value, call, from_text, literal, trimmed, typed_figures
+from .terms import NoFormulaError, as_value, call, chosen, from_text, literal, row_of, trimmed, typed_figures
 
 LONGEST_FORMULA = 8_192
 
@@ -338,12 +338,9 @@ class _Compiler:
             raise NoFormulaError
 
         def label(field: Field | None, position: str) -> str:
-            return call(
-                "CHOOSE", position, *(self._name(self.executor.name_of(items, i, field)) for i in kept)
-            )
+            return chosen(position, [self._name(self.executor.name_of(items, i, field)) for i in kept])
 
-        steps = "{" + ",".join(str(step + 1) for step in range(len(kept))) + "}"
-        return _Vector(call("CHOOSE", steps, *(figures[i] for i in kept)), label, -1)
+        return _Vector(row_of([figures[i] for i in kept]), label, -1)
 
     def _name(self, name: Cell | str) -> str:
         return literal(name) if isinstance(name, str) else self.cell(name)

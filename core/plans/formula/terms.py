@@ -10,6 +10,7 @@ from ..plan import Scalar
 from ..strip import Strip
 
 _LONGEST_LITERAL = 255
+_MOST_CHOICES = 29  # that LibreOffice takes in one CHOOSE
 # VALUE follows the reader's locale, and NUMBERVALUE needs a prefix that only files accept.
 _LOCAL_DECIMAL_MARK = "MID(1/2,2,1)"
 _MINUS_SIGNS = "(−–‒—"
@@ -37,6 +38,31 @@ def call(name: str, *arguments: object) -> str:
 
 def column_of(values: Iterable[Scalar]) -> str:
     return "{" + ";".join(map(literal, values)) + "}"
+
+
+def row_of(formulas: list[str]) -> str:
+    """An array with one formula in each place."""
+    places = range(len(formulas))
+    parts = [formulas[start : start + _MOST_CHOICES] for start in places[::_MOST_CHOICES]]
+    steps = [[min(place % _MOST_CHOICES + 1, len(part)) for place in places] for part in parts]
+    arrays = [call("CHOOSE", _constants(each), *part) for each, part in zip(steps, parts, strict=True)]
+    if len(arrays) == 1:
+        return arrays[0]
+    return call("CHOOSE", _constants(place // _MOST_CHOICES + 1 for place in places), *arrays)
+
+
+def chosen(position: str, formulas: list[str]) -> str:
+    """The formula at a position, counted from 1."""
+    different = list(dict.fromkeys(formulas))
+    if len(different) > _MOST_CHOICES:
+        raise NoFormulaError
+    if different != formulas:
+        position = call("INDEX", _constants(different.index(each) + 1 for each in formulas), position)
+    return call("CHOOSE", position, *different)
+
+
+def _constants(numbers: Iterable[int]) -> str:
+    return "{" + ",".join(map(str, numbers)) + "}"
 
 
 def trimmed(text: str) -> str:
