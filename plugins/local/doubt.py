@@ -1,6 +1,6 @@
 """Why the best reading may not be what was asked, in a sentence for the user."""
 
-from . import omissions, strangers
+from . import measures, omissions, strangers
 from .inquiry import Inquiry, short
 from .likeness import MATCHED
 from .pick import LINE
@@ -13,11 +13,14 @@ _OBJECTIONS = (
     strangers.near_miss,
     strangers.half_a_name,
     strangers.missing_time,
+    omissions.dropped_day_or_year,
     omissions.dropped_bound,
     omissions.dropped_name,
     strangers.rival_name,
     strangers.absent_sibling,
     omissions.dropped_value,
+    omissions.dropped_value_elsewhere,
+    strangers.passing_mention,
     lambda inquiry: inquiry.best.failure,
     strangers.empty_cell,
     strangers.other_date,
@@ -26,6 +29,11 @@ _OBJECTIONS = (
     omissions.other_table,
     omissions.plain_figure,
     omissions.quantity_for_money,
+    measures.absent_measure,
+    measures.other_dimension,
+    measures.names_for_a_figure,
+    measures.rate_for_a_change,
+    measures.summed_rate,
     omissions.none_of,
     omissions.explanation,
     omissions.other_field,

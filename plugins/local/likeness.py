@@ -49,6 +49,12 @@ def likeness(wording: Wording, glossary: Glossary) -> Likeness:
             by_stem[at, glossary.stems[word]] = SAME
         elif not wording.filler[at] and len(word) > 2 and word.isalpha():
             _respell(wording, at, glossary, cosines[at], by_stem[at])
+    for at in np.flatnonzero(wording.years).tolist():
+        # A year that was written '25 is also the 25 of a label such as "Jan 25".
+        digits = stem(wording.texts[at][2:])
+        clipped = not wording.written(at)[0].isalnum()
+        if clipped and digits in glossary.stems and wording.stems[at] not in glossary.stems:
+            by_stem[at, glossary.stems[digits]] = SAME
     firm = by_stem[:, glossary.words]
     _match_contractions(wording, glossary, firm)
     _match_synonyms(wording, glossary, firm)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .glossary import TRAITS
+from .glossary import TRAITS, spelt_out
 from .inquiry import FIELDS_SEEN, GUESSED, SHORT, UNSAID, Inquiry
 from .likeness import MATCHED, SYNONYM
 
@@ -37,6 +37,30 @@ def dropped_value(inquiry: Inquiry) -> str:
     ]
     said = (mentions.firm[values] == 1).any(axis=0)
     return inquiry.no_reading(said & inquiry.left & inquiry.earnest & wording.content & inquiry.is_of_many)
+
+
+def dropped_value_elsewhere(inquiry: Inquiry) -> str:
+    """The same over several tables, where only a later one has the value."""
+    wording, figure = inquiry.wording, inquiry.draft.first
+    tested = {each.across for each in figure.things.criteria if each.kind == "value"}
+    untested = wording.content & (np.maximum(figure.things.explains, figure.field.explains) < MATCHED)
+    if not figure.stack or not tested or not untested.any():
+        return ""
+    values = {label.text for grid in figure.stack.grids for label in grid.labels if label.field in tested}
+    held = {word for text in values for word in spelt_out(text)[0]}
+    joined = inquiry.after("and", "or") | np.roll(wording.marked("and", "or"), -1)
+    return inquiry.no_reading(untested & joined & [word in held for word in wording.stems])
+
+
+def dropped_day_or_year(inquiry: Inquiry) -> str:
+    """The 22 of "December 22" is a day or a year, and never background."""
+    wording = inquiry.wording
+    after_season = np.append(False, wording.seasons[:-1])
+    dropped = inquiry.left & after_season & (wording.only(wording.small_numbers) > 0)
+    dropped &= [not wording.before(at).strip(" -/") for at in range(len(wording))]
+    return inquiry.say(
+        "No label matches {}. If that is a year, write it in full.", dropped | np.roll(dropped, -1)
+    )
 
 
 def dropped_qualifier(inquiry: Inquiry) -> str:

@@ -1,5 +1,7 @@
 """Objections to a reading that puts something the sheet has in place of something that it lacks."""
 
+from itertools import combinations
+
 import numpy as np
 
 from .glossary import TITLES
@@ -44,6 +46,20 @@ def half_a_name(inquiry: Inquiry) -> str:
             return inquiry.say("There is no {}.", both) + inquiry.did_you_mean(
                 (fit >= MATCHED) * mentions.cover
             )
+    return ""
+
+
+def passing_mention(inquiry: Inquiry) -> str:
+    """Two values are taken as "either" although nothing joins them, and one is only partly said."""
+    wording = inquiry.wording
+    values = [each for each in inquiry.draft.first.things.criteria if each.kind == "value"]
+    for one, two in combinations(sorted(values, key=lambda each: min(each.claims)), 2):
+        first = min(one.claims)
+        parted = any(wording.before(at).strip(" -") for at in range(first + 1, min(two.claims) + 1))
+        joined = parted or wording.marked("and", "or", "compared")[first:].any()
+        if one.is_alternative_to(two) and not joined and min(one.quality, two.quality) < MATCHED:
+            words = wording.only(one.claims | two.claims) > 0
+            return inquiry.say("These match different labels, and no record has both: {}.", words)
     return ""
 
 

@@ -35,6 +35,9 @@ _RETRACTED = re.compile(
 _BREAK = re.compile(r"[,;:?!()]|[.-] ")
 _ASIDE_WEIGHT = 0.45
 _ASIDE = re.compile(r"\(.*?\)")
+# The digits of '22, but not of a height (5'10) or of a quotation ('22 Elm Road').
+_CLIPPED_YEAR = re.compile(r"(?:(?<=[qQhH]\d['‘’])|(?<=['‘’])(?<!\d.))\d\d\b(?![^'‘’]*(?<!\s)['’](?!\w))")
+_LAST_CENTURY = 69  # and later, as in a date's two-digit year
 _SHORT_PERIOD = re.compile(r"q[1-4]|h[12]")
 
 
@@ -50,7 +53,8 @@ class Wording:
     @classmethod
     def of(cls, text: str) -> "Wording":
         text = _RETRACTED.sub(lambda slip: " " * len(slip[0]), text)
-        words = words_of(text)[:MOST_WORDS] or [Word("?", "?", 0, len(text))]
+        words = [_in_full(word, text) for word in words_of(text)[:MOST_WORDS]]
+        words = words or [Word("?", "?", 0, len(text))]
         entries = look_up([word.stem for word in words])
         spelt = [
             word.text if known else _as_cue(word.text)
@@ -238,6 +242,14 @@ class Wording:
     def gist(self) -> Reals:
         """The direction of the whole question among the word vectors."""
         return np.asarray(self.weights @ self.entries.vectors / (self.weights.sum() ** 0.5), np.float32)
+
+
+def _in_full(word: Word, text: str) -> Word:
+    """'22 as 2022."""
+    if len(word.text) != 2 or not _CLIPPED_YEAR.match(text, word.start):
+        return word
+    year = str(int(word.text) + (1900 if int(word.text) >= _LAST_CENTURY else 2000))
+    return Word(year, year, word.start - 1, word.end)
 
 
 def _cue_phrases(texts: list[str]) -> list[tuple[str, int, int]]:
