@@ -101,6 +101,8 @@ def _met_in(step: Plan, units: _UnitsByCell, executor: Executor) -> Iterator[tup
         case Rank(of) | Aggregate(of=of):
             for factor in _factors(of, executor):
                 codes = units.of_items(executor.items(factor, every_total=True))
+                if factor is not of:  # A price is per its own record's measure, which then cancels out.
+                    codes = codes * np.array([bool(currency_of(name)) for name in units.names])[codes]
                 yield codes, np.full_like(codes, codes.max(initial=0))
         case Compare(_, left, right):
             yield units.of_items(executor.single(left)), units.of_items(executor.single(right))

@@ -33,6 +33,10 @@ _OTHER_CAPTION = re.compile(
     r"\b(?:qty|quantity|units|count|number|no|id|days|hours|weight|year|age|population|percent|menge|anzahl"
     r"|base|home|reporting|converted|equivalent)\b|[%#]|数量"
 )
+_UNIT_CAPTION = re.compile(r"units?(?: of measure\w*)?|uom|einheit|unité|unidad|单位")
+_QUANTITY_CAPTION = re.compile(r"\b(?:qty|quantity|weight|volume|length|menge|gewicht)\b|数量|重量")
+# Boxes and pieces are counted together every day; kilograms and pounds are not.
+_MEASURES = frozenset({"mg", "g", "kg", "t", "oz", "lb", "ml", "l", "gal", "mm", "cm", "m", "km", "ft", "mi"})
 _WORD = re.compile(r"[^\W\d]+|\S")
 
 
@@ -45,11 +49,12 @@ class Units:
 
 
 def units_of(piece: Piece) -> Units:
-    """From the table's column of currencies, else the cell's own text or format, else its headers."""
+    """From a column of currencies or units, else the cell's own text or format, else its headers."""
     key = (units_of, piece.strip.area)
     if key not in piece.tree.memo:
         names = {"": 0}
         codes = _by_record(piece, names)
+        codes = codes if codes.any() else _by_unit_column(piece, names)
         if not codes.all():
             own = _by_looks(piece.strip, names)
             codes = np.where(codes > 0, codes, own if own.any() else _by_headers(piece, names))
@@ -124,6 +129,17 @@ def _by_record(piece: Piece, names: dict[str, int]) -> Ints:
     strip = strip_of(piece.tree, area._replace(left=nearest, right=nearest))
     codes = _coded([currency_of(label) or label.upper() for label in strip.labels], names)[strip.codes]
     return np.broadcast_to(np.where(strip.missing, 0, codes), area.size)
+
+
+def _by_unit_column(piece: Piece, names: dict[str, int]) -> Ints:
+    area, table = piece.strip.area, _table_of(piece)
+    if table and piece.down and _QUANTITY_CAPTION.search(_caption(table, area.left)):
+        for column in (area.left + 1, area.left - 1):
+            if _UNIT_CAPTION.fullmatch(_caption(table, column)):
+                strip = strip_of(piece.tree, area._replace(left=column, right=column))
+                measures = [name if name in _MEASURES else "" for name in map(_name_of, strip.labels)]
+                return _coded(measures, names)[strip.codes]
+    return np.zeros(area.size, np.int64)
 
 
 def _by_looks(strip: Strip, names: dict[str, int]) -> Ints:

@@ -210,3 +210,12 @@ def test_times_codes_and_long_ids_are_told_apart_and_the_formulas_agree(tmp_path
 
 def test_a_figure_does_not_choose_between_two_codes(tmp_path):
     assert "different codes" in book_of(tmp_path, *LOG).run('sum(where("E2:E4", col("C") == 1.1))').text
+
+
+def test_a_column_of_units_keeps_its_quantities_apart(tmp_path):
+    rows = [["Flour", 5, "kg", 4], ["Sugar", 2, "lbs", 3], ["Salt", 1, "Kg", 1], ["Eggs", 2, "box", 6]]
+    book = book_of(tmp_path, ["Item", "Quantity", "Unit", "Cost"], *rows)
+    assert "(kg, lb)" in book.run('sum("B2:B5")').text
+    assert book.run('sum(where("B2:B5", col("C") == "kg"))').values == [6]
+    assert book.run('sum("D2:D5")').values == [14]
+    assert book.run('sum("B2:B5" * "D2:D5")').values == [39]
