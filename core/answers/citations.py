@@ -6,7 +6,7 @@ import numpy as np
 
 from ..plans.execute import Executor
 from ..plans.plan import Field, Group, Plan, Rank, Select, conditions_of, walk
-from ..plans.series import NOWHERE, pack, pack_cells, unpack
+from ..plans.series import NOWHERE, pack_cells, pack_strip, unpack
 from ..plans.strip import Ints
 from ..sheets.address import Area, Cell, as_areas, column_letters, quoted
 from ..sheets.sheet import Workbook
@@ -96,13 +96,12 @@ def _condition_cells(select: Select, executor: Executor) -> Iterator[Ints]:
     """The tested cells of the records that passed, unless there are too many to be of use."""
     for piece in executor.pieces(select) if select.where else ():
         met = executor.met(piece, select)
-        sheet_number = executor.workbook.sheet_names.index(piece.strip.area.sheet)
         for condition in conditions_of(select):
             if isinstance(condition.operand, Plan):
                 yield executor.evaluate(condition.operand).cited()
             if met.sum() <= LISTED_ONE_BY_ONE:
-                tested = piece.beside(condition.field)
-                yield np.broadcast_to(pack(sheet_number, tested.rows, tested.columns), met.shape)[met]
+                tested = pack_strip(executor.workbook, piece.beside(condition.field))
+                yield np.broadcast_to(tested, met.shape)[met]
 
 
 def _line_headers(select: Select, executor: Executor) -> Iterator[Cell]:

@@ -20,7 +20,7 @@ from ..plans.plan import (
     Select,
     walk,
 )
-from ..plans.series import NOWHERE, Series, pack
+from ..plans.series import NOWHERE, Series, pack_strip
 from ..plans.strip import Ints
 from ..sheets.currencies import currency_of
 from .units import currency_columns, holds_rates, units_of
@@ -57,8 +57,7 @@ class _UnitsByCell:
         if len(names) <= 2:
             return None
         position = {name: code for code, name in enumerate(names)}
-        sheets = executor.workbook.sheet_names
-        cells = np.concatenate([pack(sheets.index(s.area.sheet), s.rows, s.columns) for s in found])
+        cells = np.concatenate([pack_strip(executor.workbook, strip) for strip in found])
         codes = np.concatenate([np.array([position[n] for n in u.names])[u.codes] for u in found.values()])
         order = np.argsort(cells, kind="stable")
         return cls(names, np.append(NOWHERE, cells[order]), np.append(0, codes[order]))

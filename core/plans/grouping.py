@@ -15,7 +15,7 @@ from . import compute
 from .conditions import date_parts
 from .pieces import Piece
 from .plan import DatePart, Field, Reduction
-from .series import NOWHERE, Series, pack, unpack
+from .series import NOWHERE, Series, pack_strip, unpack
 from .strip import Ints, Mask, label_of
 
 # Spelled out because the calendar module follows the machine's locale.
@@ -90,9 +90,7 @@ def _codes(piece: Piece, by: Field | None, known: dict[str, int]) -> Ints:
 
 
 def _key_cells(piece: Piece, by: Field | None, workbook: Workbook) -> Ints:
-    strip = piece.beside(by)
-    cells = pack(workbook.sheet_names.index(strip.area.sheet), strip.rows, strip.columns)
-    return np.broadcast_to(cells, piece.kept.shape)
+    return np.broadcast_to(pack_strip(workbook, piece.beside(by)), piece.kept.shape)
 
 
 def paired(left: Series, right: Series, text_of: Callable[[Cell | str], str]) -> tuple[Series, Series]:

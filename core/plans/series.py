@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..sheets.address import Cell
 from ..sheets.sheet import Workbook
 from ..sheets.values import Value
-from .strip import Contents, Floats, Ints, Mask
+from .strip import Contents, Floats, Ints, Mask, Strip
 
 # How a value is shown: as its own cell shows it, like that cell, or as a computed kind of figure.
 Look = Literal["own", "like", "plain", "percent"]
@@ -22,6 +22,11 @@ _ROW_BITS, _COLUMN_BITS = 21, 15
 def pack(sheet_number: int, rows: Ints, columns: Ints) -> Ints:
     """Addresses as integers, in which the cell below is the next number."""
     return (((sheet_number << _COLUMN_BITS) | columns) << _ROW_BITS) | rows
+
+
+def pack_strip(workbook: Workbook, strip: Strip) -> Ints:
+    """The cells that hold a strip's values."""
+    return pack(workbook.sheet_names.index(strip.area.sheet), strip.rows, strip.columns)
 
 
 def pack_cells(workbook: Workbook, cells: Sequence[Cell]) -> Ints:
