@@ -33,6 +33,7 @@ T = TypeVar("T")
 DEFAULT_BACKEND = "litellm"
 DEFAULT_CONTEXT_TOKENS = 32_000  # for a model that its back end does not know
 REPLY_CHARACTERS = 1_000_000
+ECHO_CHARACTERS = 2_400  # of a faulty reply: room for a program, but a rambling one cannot swell the repair
 
 
 @dataclass
@@ -106,7 +107,7 @@ class Run:
         temperature: float = 0.0,
         model: str | None = None,
         repairs: int = 1,
-        echo: int = REPLY_CHARACTERS,
+        echo: int = ECHO_CHARACTERS,
     ) -> T:
         """The parsed reply. When `parse` raises `ReplyError` or `PlanError`, the model is shown why.
 

@@ -15,7 +15,7 @@ from .view import View, view_of
 VIEW_TOKENS = 6_500  # a workbook of up to this size is shown whole
 LEAST_VIEW_TOKENS = 300
 REPAIR_TOKENS = 400
-ECHO_CHARACTERS = 900  # of a faulty reply, so that a rambling one cannot swell the repair
+ECHO_CHARACTERS = 900  # of a faulty reply: a plan is shorter than the programs that the default allows for
 PREVIOUS_PLAN_CHARACTERS = 600
 
 # A model's own estimate is not calibrated, so confidence is a grade of the evidence that can be checked.

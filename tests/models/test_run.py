@@ -76,6 +76,14 @@ def test_a_reply_is_mended_once():
     assert len(script.requests) == 2
 
 
+def test_rambling_replies_do_not_swell_the_repairs():
+    script = Script("well, " * 3_000)
+    with pytest.raises(ReplyError):
+        run_of(script).ask("a", json_in, repairs=2)
+    assert len(script.requests) == 3
+    assert len(script.requests[-1].text) < 6_000
+
+
 def test_nothing_is_sent_in_a_dry_run_or_without_a_model(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-lying-around")
     script = Script("hi")
