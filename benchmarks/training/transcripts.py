@@ -40,6 +40,12 @@ class Transcript:
     pages: list[Page] = field(default_factory=list)
     questions: list[Asked] = field(default_factory=list)
 
+    def page(self, name: str) -> Page:
+        new = Page(name)
+        if all(each.name != new.name for each in self.pages):
+            self.pages.append(new)
+        return next(each for each in self.pages if each.name == new.name)
+
 
 def transcripts(path: Path) -> list[Transcript]:
     found: list[Transcript] = []
@@ -47,14 +53,14 @@ def transcripts(path: Path) -> list[Transcript]:
         if line.startswith("=== "):
             found.append(Transcript(f"{path.stem}-{len(found) + 1}"))
         elif line.startswith("--- "):
-            found[-1].pages.append(Page(line[4:]))
+            page = found[-1].page(line[4:])
         elif row := _ROW.fullmatch(line):
-            _put_row(found[-1].pages[-1], int(row[1]) - 1, row[2].split("|"))
+            _put_row(page, int(row[1]) - 1, row[2].split("|"))
         elif line.strip():
             wordings, _, plan = line.rpartition(" => ")
             if not wordings:
                 raise ValueError(f"{path.name} has a line that is neither a row nor a question: {line}")
-            found[-1].questions.append(Asked(wordings.split(" || "), plan.strip(), found[-1].pages[-1].name))
+            found[-1].questions.append(Asked(wordings.split(" || "), plan.strip(), page.name))
     return found
 
 
