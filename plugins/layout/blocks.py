@@ -8,6 +8,7 @@ from .forms import form_end, opens_form, prompts_above
 from .grid import FIGURE, MARK, YEAR, Grid, Row
 from .heads import LOOKAHEAD, header_end, heads_columns, spans_columns
 from .lines import LONGEST_ITEM, is_footnote, is_heading, is_remark
+from .particulars import is_filled_in, particulars_end, with_letterhead_parted
 from .units import is_unit
 from .words import is_note, mark_of
 
@@ -29,7 +30,7 @@ def blocks(grid: Grid, rows: list[Row]) -> tuple[list[Block], list[Row]]:
     """The region's blocks, and its lines of text if it has no block for them to belong to."""
     found: list[Block] = []
     lines: list[Row] = []
-    for band in grid.bands(rows, WIDEST_GAP):
+    for band in grid.bands(with_letterhead_parted(grid, rows), WIDEST_GAP):
         at = 0
         while at < len(band):
             if block := _block_at(grid, band, at):
@@ -85,10 +86,12 @@ def _block_at(grid: Grid, rows: list[Row], at: int) -> Block | None:
     if len(row.cells) == 1:
         if not _heads_wider_rows(grid, rows, at):
             return _list_at(grid, rows, at)
-    elif is_footnote(grid, row) or set(row.cells.values()) == {MARK}:
+    elif is_footnote(grid, row) or set(row.cells.values()) == {MARK} or is_filled_in(grid, rows, at):
         return None
     elif prompts_above(grid, rows, at):
         return Block([row], [rows[at + 1]])
+    elif (end := particulars_end(grid, rows, at)) > at:
+        return Block([], rows[at:end], is_form=True)
     elif opens_form(grid, rows, at):
         return Block([], rows[at : form_end(grid, rows, at)], is_form=True)
     elif is_heading(grid, rows, at):

@@ -1,13 +1,13 @@
 """Where a table's body ends: at another header, a form or a note."""
 
 from bisect import bisect_left
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ...core.sheets.values import folded
 from .closing import totals_added
 from .forms import is_closing_pair, opens_form, prompts_above
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
-from .heads import LOOKAHEAD, labels_over_figures, says_nothing
+from .heads import LOOKAHEAD, labels_over_figures, names_columns, says_nothing
 from .lines import LONGEST_ITEM, is_footnote, is_remark
 from .units import is_unit
 from .words import Claim, claim_of, is_caption, is_grand_total, is_measure, is_period
@@ -79,11 +79,38 @@ def _ends_table(grid: Grid, rows: list[Row], at: int, header: list[Row], records
         return True
     if _heads_anew(grid, rows, at, header, records, gap > 0 or is_titled):
         return True
+    if _names_other_columns(grid, rows, at, records) or _settles_total(grid, row, records):
+        return True
     if claim_of(grid.text(row, row.first)) >= Claim.NAMED and row.last in records[-1].cells:
         return gap > 0 and _sums_other_tables(grid, row, records)
     if not gap and not is_titled:
-        return opens_form(grid, rows, at, surely=True) and row.cells.keys() != above.cells.keys()
+        return opens_form(grid, rows, at, surely=True) and {*row.cells, *row.held} != {
+            *above.cells,
+            *above.held,
+        }
     return not is_alike and _breaks_the_columns(grid, rows, at, header, records)
+
+
+def _names_other_columns(grid: Grid, rows: list[Row], at: int, records: list[Row]) -> bool:
+    """Whether a row of captions heads rows that are laid out otherwise than those above it."""
+    row, last, after = rows[at], records[-1], rows[at + 1 : at + 4]
+    if len(after) < 2 or not names_columns(grid, row) or names_columns(grid, after[0]):
+        return False
+    if names_columns(grid, last) or not {*after[0].cells} <= {*row.cells}:
+        return False
+    old, new = usual_kinds(records[-LOOKAHEAD:]), usual_kinds(after)
+    has_moved = any((kind is FIGURE) != (old.get(column) is FIGURE) for column, kind in new.items())
+    return has_moved or len(row.cells.keys() - old.keys()) > (rows[at - 1] is last)
+
+
+def _settles_total(grid: Grid, row: Row, records: list[Row]) -> bool:
+    """Whether pairs follow a table's total, such as the advance paid and what is left to pay."""
+    kinds = list(row.cells.values())
+    if len(kinds) < 4 or set(kinds[::2]) != {TEXT} or set(kinds[1::2]) != {FIGURE} or len(kinds) % 2:
+        return False
+    usual = usual_kinds(records[-LOOKAHEAD:])
+    clashes = any(usual.get(column, kind) is not kind for column, kind in row.cells.items())
+    return clashes and _says_total(grid, records[-1])
 
 
 def _breaks_the_columns(grid: Grid, rows: list[Row], at: int, header: list[Row], records: list[Row]) -> bool:
@@ -98,6 +125,9 @@ def _breaks_the_columns(grid: Grid, rows: list[Row], at: int, header: list[Row],
         return False
     usual = usual_kinds(records[-LOOKAHEAD:])
     values = list(row.cells.items())[1:]
+    if len(row.cells) < len(usual):  # the pairs under it may show what its own figure does not
+        alike = takewhile(lambda other: other.cells.keys() == row.cells.keys(), rows[at + 1 : at + 4])
+        values += [(row.last, TEXT) for other in alike if other.cells[row.last] is TEXT]
     clashes = any(usual.get(column) is not kind and kind not in (MARK, YEAR) for column, kind in values)
     is_narrow = len(usual) >= 2 * len(row.cells)
     return clashes or (is_narrow and _empty_rows_before(grid, rows, at, records[-1]) > 0)

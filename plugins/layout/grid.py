@@ -130,6 +130,10 @@ class Grid:
             return FIGURE
         return RANGE if _RANGE.fullmatch(text) else TEXT
 
+    def whole(self, part: Row) -> Row:
+        """The row of the sheet that a region's row was cut from."""
+        return self.rows[bisect_right(self.rows, part.number, key=lambda row: row.number) - 1]
+
     def text(self, row: Row, column: int) -> str:
         return self.sheet.text(row.number, column)
 

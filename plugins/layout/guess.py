@@ -14,9 +14,11 @@ import numpy as np
 from ...core.forest import Forest
 from ...core.sheets.address import Cell
 from ...core.trees.tree import Doubt
+from .amounts import Amounts
 from .cues import Cues, Features, Floats, Ints, Lexicon, matrix
 from .grid import Grid
 from .outline import Entry, Role
+from .peers import level_peers
 from .words import is_deduction, is_remainder
 
 DATA = Path(__file__).parent / "data"
@@ -53,6 +55,7 @@ def guess_nesting(grid: Grid, rows: list[Entry], columns: list[int]) -> tuple[Do
         if at and opens[at - 1] > _OPENS:
             stack.append(at - 1)
         entry.parent = rows[stack[-1]] if stack else None
+    level_peers(Amounts(grid, [entry for entry in rows if entry.role is Role.RECORD], columns), rows)
     return _doubts(grid, rows, holds)
 
 

@@ -2,12 +2,14 @@
 
 from itertools import pairwise
 
+from .captions import names_field
 from .grid import DATE, FIGURE, MARK, RANGE, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
 from .units import is_unit
-from .words import Claim, claim_of
+from .words import Claim, claim_of, is_period
 
 LOOKAHEAD = 8  # rows that show what a column holds
 _DEEPEST_HEADER = 10
+_MOST_NAMES = 0.6  # share of a row's cells
 _LONGEST_STAND_IN = 12  # characters
 _LONGEST_SPANNER = 40  # characters; a longer text that is not merged is a title
 
@@ -21,6 +23,14 @@ def labels_over_figures(row: Row, others: list[Row]) -> int:
         or (kind is TEXT and usual.get(column) in (DATE, YEAR))
         for column, kind in row.cells.items()
     )
+
+
+def names_columns(grid: Grid, row: Row) -> bool:
+    """Whether a row's words alone make it a header: three or more cells, most of them names of fields."""
+    if len(row.cells) < 3 or any(kind is not TEXT for kind in row.cells.values()):
+        return False
+    labels = [grid.text(row, column) for column in row.cells]
+    return len(set(labels)) == len(labels) and sum(map(names_field, labels)) > _MOST_NAMES * len(labels)
 
 
 def says_nothing(grid: Grid, row: Row) -> bool:
@@ -80,6 +90,8 @@ def _continues(grid: Grid, head: list[Row], row: Row, after: list[Row]) -> bool:
     kinds = [kind for column, kind in row.cells.items() if column > stub]
     if not kinds or all(kind is MARK for kind in kinds):
         return bool(row.held) and _is_tied(head, row, after) and stub not in row.cells
+    if _opens_body(grid, head, row, records, stub) or _fills_in(grid, head[-1], row):
+        return False
     is_under = _subdivides(grid, head, row, stub)
     over = labels_over_figures(row, records)
     has_no_label = stub not in row.cells and any(stub in other.cells for other in after)
@@ -100,11 +112,39 @@ def _continues(grid: Grid, head: list[Row], row: Row, after: list[Row]) -> bool:
         return True
     if over and all(is_unit(grid.text(row, column)) for column in row.cells if column > stub):
         return len(kinds) > 1
-    has_caption = any(stub in other.cells for other in head)
+    has_caption = _has_caption(head, stub)
     if not is_under:
         is_plain = not has_caption or (over > 2 and (len(records) == LOOKAHEAD or grid.emphasis(row)[0]))
         return is_plain and over == len(kinds) > 1 and _all_have_figures(records)
     return over >= min(2, len(kinds)) or (not has_caption and over > 0 and set(kinds) == {TEXT})
+
+
+def _opens_body(grid: Grid, head: list[Row], row: Row, records: list[Row], stub: int) -> bool:
+    """Whether a row with no code or number is a section or a total, labelled in the column of names."""
+    first, *rest = row.cells
+    if row.held or first == stub or row.cells[first] is not TEXT or not _has_caption(head, first):
+        return False
+    usual = usual_kinds(records)
+    if usual.get(first) is not TEXT or any(usual[c] is FIGURE for c in usual if stub < c < first):
+        return False
+    if rest:
+        is_numbered = grid.counts_up((row.number, column) for column in rest)
+        return not is_numbered and all(row.cells[column] in (FIGURE, MARK) for column in rest)
+    text = grid.text(row, first)
+    return FIGURE in usual.values() and not (text[0].islower() or text[0] == "(" or names_field(text))
+
+
+def _fills_in(grid: Grid, above: Row, row: Row) -> bool:
+    """Whether a row has a value under each caption, beside a title merged down the side of both."""
+    if row.held.keys() != {above.first} or list(row.cells) != list(above.cells)[1:]:
+        return False
+    texts = [grid.text(row, column) for column in row.cells]
+    is_tier = any(text[0].islower() or is_unit(text) or is_period(text) for text in texts[1:])
+    return names_columns(grid, above) and not is_tier and 2 * sum(map(names_field, texts)) < len(texts)
+
+
+def _has_caption(head: list[Row], column: int) -> bool:
+    return any(column in row.cells for row in head)
 
 
 def _is_tied(head: list[Row], row: Row, after: list[Row]) -> bool:

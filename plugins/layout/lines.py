@@ -30,7 +30,8 @@ def is_heading(grid: Grid, rows: list[Row], at: int) -> bool:
         return True
     is_apart = wide > 1 or grid.gap(row, following) > 0
     if opens_form(grid, rows, at + wide) and not following.held:
-        return is_apart and bool(following.cells.keys() - row.cells.keys())
+        is_sure = is_apart or opens_form(grid, rows, at + wide, surely=True)
+        return is_sure and bool(following.cells.keys() - row.cells.keys())
     if FIGURE in following.cells.values():
         return False
     is_spanning = any(grid.reach(row, column) > column for column in list(row.cells)[1:])

@@ -6,6 +6,7 @@ from math import prod
 
 from .amounts import Amounts, Match, Sum
 from .outline import Entry
+from .peers import is_worked_down
 from .words import Claim, is_memo
 
 _MOST_CHILDREN = 60
@@ -57,9 +58,8 @@ def _match(amounts: Amounts, at: int) -> Match | None:
 
     below = (amounts.records[other] for other in range(at + 1, len(amounts.records)))
     matches = amounts.matches(entry, takewhile(is_under, islice(below, _MOST_CHILDREN)))
-    return next(
-        (match for match in matches if match.rows > 1 and match.share >= (0.5 if entry.is_bold else 1)), None
-    )
+    found = next((m for m in matches if m.rows > 1 and m.share >= (0.5 if entry.is_bold else 1)), None)
+    return None if found and is_worked_down(amounts.records[at + 1 : at + 1 + found.rows]) else found
 
 
 def find_memos(amounts: Amounts) -> dict[Entry, Sum]:

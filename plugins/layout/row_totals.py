@@ -15,6 +15,7 @@ from .grid import TEXT, Grid
 from .namesakes import find_namesake
 from .outline import Entry, Role
 from .parents import adopt_parts, find_memos
+from .peers import is_worked_down
 from .words import Claim, bare, is_deduction, is_grand_total, is_remainder, is_subtotal, is_whole, subject_of
 
 _LONGEST_RUN = 2_000  # rows that a row is tried as the sum of
@@ -112,10 +113,17 @@ class _Finder:
                 amounts.is_skimmed or not any(amounts.of[entry]) or amounts.is_near(entry, scope, _FAR)
             )
             return Sum(scope, could_add and claim is not Claim.SUMMARY)
+        if claim and entry is self.records[-1] and self._sums_some_columns(entry, above):
+            return Sum(list(above), False)
         is_different = claim or len(entry.row.cells) < len(above[-1].row.cells)
         if amounts.is_skimmed and entry is self.records[-1] and is_different:
             return Sum(list(above), True) if amounts.add_up_with_skipped(entry, above) else None
         return self._difference(entry, above) if self._is_marked(entry) else None
+
+    def _sums_some_columns(self, entry: Entry, above: list[Entry]) -> bool:
+        """Whether a row adds up all those above in a column or two, as it does among averages and rates."""
+        matches = self.amounts.matches(entry, above) if len(above) > 2 else ()
+        return any(match.rows == len(above) and match.odds >= _ODDS_UNMARKED[0] for match in matches)
 
     def _closing_despite(self, entry: Entry, above: list[Entry], children: list[Entry]) -> Sum | None:
         """What a row sums up above it, though rows are set under it: tax under "Profit before tax"."""
@@ -256,7 +264,9 @@ class _Finder:
                 continue
             longest = _LONGEST_RUN if claim > Claim.NAMED or at == 0 else _LONGEST_UNMARKED_RUN
             below = self._following(entry, rows[at + 1 : at + longest])
-            if parts := self._by_figures(entry, below, 1):
+            groups = list(takewhile(self.found.__contains__, rows[1:longest])) if at == 0 else []
+            parts = self._by_figures(entry, below or groups, 1)
+            if parts and not is_worked_down(parts):
                 self.found[entry] = Sum(parts, True)
             elif below and (claim is Claim.TOTAL or is_whole(entry.label)):
                 self.found[entry] = Sum(below, False)

@@ -1,18 +1,19 @@
 """Which columns label a table's rows, and in which of them a blank means "as above"."""
 
+import re
 from dataclasses import dataclass
 from itertools import compress, pairwise
 
 from .grid import DATE, FIGURE, RANGE, TEXT, YEAR, Grid, Kind, Row
-from .words import Claim, claim_of, is_period
+from .words import Claim, claim_of, is_date_part, is_period
 
 _ROWS_STYLED = 40
 _MOST_KEYS = 3  # for telling records apart; groups may add more
 _DEEPEST_GROUPS = 6
 _FEWEST_BLANKS = 0.2  # share of a column; fewer blanks are values left out
-
-
 _MANY_BLANKS = 0.4
+_MOST = 0.8  # share of a column's cells
+_CODE = re.compile(r"(?=.*\d)[\w./-]{1,12}|[A-Z][A-Z._-]{0,5}")
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,16 @@ def stub_of(grid: Grid, header: list[Row], records: list[Row], kinds: dict[int, 
         is_numbered = kinds[column] in (FIGURE, YEAR, DATE) and _is_index(
             grid, records, column, kinds[column]
         )
-        if kinds[column] not in (TEXT, RANGE) and not is_numbered:
+        is_dated = _are_date_parts(grid, header, (keys[-1], column)) and kinds[column] is FIGURE
+        if kinds[column] not in (TEXT, RANGE) and not is_numbered and not is_dated:
             break
         if _is_carried(grid, records, keys[-1], column):
             carried.add(keys[-1])
-        elif not _is_merged_down(records, keys[-1]) and not _needs_more(
-            grid, header, records, keys, kinds, column
+        elif not (
+            is_dated
+            or _is_merged_down(records, keys[-1])
+            or _needs_more(grid, header, records, keys, kinds, column)
+            or (len(keys) == 1 and _names_codes(grid, header, records, kinds))
         ):
             break
         keys.append(column)
@@ -120,6 +125,33 @@ def _is_carried(grid: Grid, records: list[Row], column: int, following: int) -> 
 
 def _has_groups(records: list[Row], column: int) -> bool:
     return sum(column in row.cells for row in records) > 1
+
+
+def _are_date_parts(grid: Grid, header: list[Row], columns: tuple[int, int]) -> bool:
+    """Whether two columns are a journal's year and month, or its month and day."""
+    return bool(header) and all(is_date_part(grid.text(header[-1], column)) for column in columns)
+
+
+def _names_codes(grid: Grid, header: list[Row], records: list[Row], kinds: dict[int, Kind]) -> bool:
+    """Whether a report's first column holds codes, and the second says what each stands for.
+
+    In a plain list, such as an invoice's, the name is a field like any other.
+    """
+    key, column, *rest = kinds
+    if kinds[column] is not TEXT or kinds[key] in (DATE, YEAR):
+        return False
+    codes = [grid.text(row, key) for row in records if key in row.cells]
+    if sum(bool(_CODE.fullmatch(code)) and not is_period(code) for code in codes) < _MOST * len(codes):
+        return False
+    if _is_indented(grid, records, column):
+        return True
+    words = [other for other in rest if kinds[other] in (TEXT, DATE)]
+    if _is_merged_down(records, column):
+        return words == [column + 1]
+    names = {grid.text(row, column) for row in records if column in row.cells}
+    are_names = sum(not _CODE.fullmatch(name) for name in names) >= _MOST * len(records)
+    is_report = len(header) > 1 or any(is_period(grid.text(row, rest[0])) for row in header)
+    return are_names and is_report and not words
 
 
 def _needs_more(

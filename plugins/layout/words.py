@@ -91,6 +91,16 @@ _REMAINDER = re.compile(
 )
 _DEDUCTION = re.compile(r"(?:less|minus|deduct|abzüglich)\b(?! than)|减[:：]")
 _GRAND_TOTAL = re.compile(rf"\b(?:{_GRAND})\b|gesamt|[总總総][计計]")
+_RESULT = re.compile(
+    r"(?:(?:gross|net|operating|trading|underwriting|pre-?tax) )?(?:profit|margin|loss)"
+    r"(?: (?:before|after) .*)?"
+    r"|(?:net|operating|underwriting) (?:income|earnings|gain|result)|contribution(?: margin)?|ebitda?"
+    r"|(?:income|earnings|loss) (?:from operations|before .*)|.{0,4}(?:毛利|利润)(?:总?额)?"
+)
+_MONEY_LINE = re.compile(
+    r"(?:cost of|net|gross) (?:sales|revenues?|goods sold)|(?:initial|original) (?:investment|outlay|cost)"
+    r"|(?:\w+ ){0,2}(?:realisable|realizable|book|scrap|residual|present) value"
+)
 _SUBTOTAL = re.compile(r"\b(?:sub|sous)[- ]?tota|zwischensumme|小[计計]")
 
 
@@ -130,6 +140,20 @@ def is_remainder(label: str) -> bool:
 def is_deduction(label: str) -> bool:
     """Whether a line is taken off the one above it: "Less: depreciation"."""
     return bool(_DEDUCTION.match(folded(label)))
+
+
+def is_result(label: str) -> bool:
+    """Whether a line of a statement is what is left after costs: "Gross profit", "Net income"."""
+    return bool(_RESULT.fullmatch(bare(label)))
+
+
+def is_money_line(label: str) -> bool:
+    """Whether a label is a line of a statement or an appraisal, which heads only lines that add up to it."""
+    return is_result(label) or bool(_MONEY_LINE.fullmatch(bare(label)))
+
+
+def is_date_part(caption: str) -> bool:
+    return bare(caption) in ("year", "month", "day", "yr", "mo", "y", "m", "d", "年", "月", "日")
 
 
 def is_grand_total(label: str) -> bool:
