@@ -5,17 +5,20 @@ from datetime import date, datetime, time, timedelta
 from ..plans.execute import Executor
 from ..plans.plan import Arithmetic, Group, Options, Plan, Size
 from ..plans.series import NOWHERE, Series, unpack
-from ..sheets.currencies import SIGNS
+from ..sheets.currencies import SIGNS, currency_of
 from ..sheets.figures import doubt_about, is_missing, read_figure, read_moment, worth_reading
 from ..sheets.number_formats import is_padded_id, shown, unit_of
 from ..sheets.sheet import Sheet
 from ..sheets.values import Value
 from .answer import Plain
+from .item_units import unit_of_item
+from .unit_labels import split_unit
 
 ITEMS_SPELLED_OUT = 50
 # Fewer digits than a float holds, so that 0.1 + 0.2 is given as 0.3.
 _COMPUTED_DIGITS = 14
 _ISO_DATE = "yyyy-mm-dd"
+_FIRST_YEAR, _LAST_YEAR = 1900, 2100
 
 
 def _source(items: Series, item: int, executor: Executor) -> tuple[Sheet, int, int]:
@@ -139,10 +142,21 @@ def _like(number: float, sheet: Sheet, row: int, column: int) -> str:
     if number_format == "General" or is_padded_id(number_format):
         return _figure(number)
     if "." in number_format or float(number).is_integer() or isinstance(held, time | timedelta):
-        return shown(number, number_format)
+        return _grouped(shown(number, number_format), number, held, number_format)
     if "0%" in number_format:
         return _percent(number)
     return _with_unit(_figure(number), unit_of(number_format))
+
+
+def _grouped(text: str, number: float, held: Value, number_format: str) -> str:
+    """A format that did for small figures lacks the separator that their sum needs. A year needs none."""
+    if not isinstance(held, int | float) or "," in number_format:
+        return text
+    if number_format == "0" and all(_FIRST_YEAR <= each <= _LAST_YEAR for each in (held, number)):
+        return text
+    whole = int(abs(number))
+    digits = next((each for each in (whole, whole + 1) if str(each) in text), 0)  # it may be rounded up
+    return text.replace(str(digits), f"{digits:,}", 1)
 
 
 def _never_blank(text: str, value: Value) -> str:
@@ -161,31 +175,26 @@ def _figure(number: float, decimals: int = 2) -> str:
 
 
 def _with_unit(text: str, unit: str) -> str:
-    """ "3,419" in "$ thousand" is "$3,419 thousand"."""
+    """ "3,419" in "$ thousand" is "$3,419 thousand", and in "NOK million" "3,419 million NOK"."""
     if not unit or "%" in text or unit in text:
         return text
     if unit[0] in SIGNS:
         if not any(sign in text for sign in SIGNS):
             text = f"-{unit[0]}{text[1:]}" if text.startswith("-") else unit[0] + text
         unit = unit[1:].strip()
+    elif (parts := split_unit(unit))[1]:
+        base, scale = parts
+        is_shown = base in text or (currency_of(base) and currency_of(text[0]) == currency_of(base))
+        unit = scale if is_shown else f"{scale} {base}"
     return f"{text}{unit}" if unit == "%" else f"{text} {unit}".strip()
-
-
-def _unit(items: Series, item: int, executor: Executor) -> str:
-    if items.look not in ("own", "like") or items.dated or items.numbers[item] != items.numbers[item]:
-        return ""
-    if items.cells[item] == NOWHERE:
-        return ""
-    sheet, row, column = _source(items, item, executor)
-    table = executor.tree(sheet.name).table_at(row, column)
-    if table is None or not table.body.holds(row, column):
-        return ""
-    return table.rows.units.get(row) or table.columns.units.get(column) or table.unit
 
 
 def text_of(plan: Plan, items: Series, executor: Executor) -> str:
     """The answer in words: each item as the sheet shows it, with its unit and any group's name."""
-    texts = [_with_unit(text, _unit(items, i, executor)) for i, text in enumerate(texts_of(items, executor))]
+    texts = [
+        _with_unit(text, unit_of_item(plan, items, i, executor))
+        for i, text in enumerate(texts_of(items, executor))
+    ]
     inner = plan.of if isinstance(plan, Size) else plan
     if isinstance(inner, Arithmetic) and inner.op == "difference":
         texts = [f"{text[:-1]} percentage points" if text.endswith("%") else text for text in texts]
