@@ -94,7 +94,9 @@ def _ends_table(grid: Grid, rows: list[Row], at: int, header: list[Row], records
 def _names_other_columns(grid: Grid, rows: list[Row], at: int, records: list[Row]) -> bool:
     """Whether a row of captions heads rows that are laid out otherwise than those above it."""
     row, last, after = rows[at], records[-1], rows[at + 1 : at + 4]
-    if len(after) < 2 or not names_columns(grid, row) or names_columns(grid, after[0]):
+    if len(after) < 2 or (rows[at - 1] is last and last.cells == row.cells == after[0].cells):
+        return False
+    if not names_columns(grid, row) or names_columns(grid, after[0]):
         return False
     if names_columns(grid, last) or not {*after[0].cells} <= {*row.cells}:
         return False

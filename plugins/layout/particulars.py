@@ -106,6 +106,8 @@ def _is_header(grid: Grid, rows: list[Row], at: int, start: int) -> bool:
     row, after = rows[at], [other for other in rows[at + 1 : at + 1 + LOOKAHEAD] if not other.is_lone]
     if not after or row.held or FIGURE in row.cells.values():
         return False
+    if after[0].left < rows[start].first and not grid.gap(rows[at - 1], row):
+        return False  # what stands over the values alone is a tier
     if grid.emphasis(row) not in (UNMARKED, grid.emphasis(after[-1])):
         return len(row.cells) > 2 and (row.first <= rows[start].first or grid.gap(rows[at - 1], row) > 0)
     labels = [grid.text(row, column) for column in row.cells]

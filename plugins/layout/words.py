@@ -91,13 +91,14 @@ _REMAINDER = re.compile(
 )
 _DEDUCTION = re.compile(r"(?:less|minus|deduct|abzüglich)\b(?! than)|减[:：]")
 _GRAND_TOTAL = re.compile(rf"\b(?:{_GRAND})\b|gesamt|[总總総][计計]")
-_RESULT = re.compile(
+# Few sheets need these two, so they are compiled on first use.
+_RESULT = (
     r"(?:(?:gross|net|operating|trading|underwriting|pre-?tax) )?(?:profit|margin|loss)"
     r"(?: (?:before|after) .*)?"
     r"|(?:net|operating|underwriting) (?:income|earnings|gain|result)|contribution(?: margin)?|ebitda?"
     r"|(?:income|earnings|loss) (?:from operations|before .*)|.{0,4}(?:毛利|利润)(?:总?额)?"
 )
-_MONEY_LINE = re.compile(
+_MONEY_LINE = (
     r"(?:cost of|net|gross) (?:sales|revenues?|goods sold)|(?:initial|original) (?:investment|outlay|cost)"
     r"|(?:\w+ ){0,2}(?:realisable|realizable|book|scrap|residual|present) value"
 )
@@ -144,12 +145,12 @@ def is_deduction(label: str) -> bool:
 
 def is_result(label: str) -> bool:
     """Whether a line of a statement is what is left after costs: "Gross profit", "Net income"."""
-    return bool(_RESULT.fullmatch(bare(label)))
+    return bool(re.fullmatch(_RESULT, bare(label)))
 
 
 def is_money_line(label: str) -> bool:
     """Whether a label is a line of a statement or an appraisal, which heads only lines that add up to it."""
-    return is_result(label) or bool(_MONEY_LINE.fullmatch(bare(label)))
+    return is_result(label) or bool(re.fullmatch(_MONEY_LINE, bare(label)))
 
 
 def is_date_part(caption: str) -> bool:

@@ -142,3 +142,13 @@ def test_pairs_of_several_kinds_under_a_narrow_table_are_a_form():
         Decision | Replace it
     """)
     assert paths(tree)["B6"] == "Decision |"
+
+
+def test_two_group_labels_over_the_values_are_no_pair():
+    drawing = """
+        | Year ended March 31 | | Increase (decrease)
+        | 2023 | 2022 | Amount | Share
+        Sales | 410 | 385 | 25 | 6.5
+        Costs | 95 | 120 | -25 | -20.8
+    """
+    assert table_of(drawing, "B1:C1 D1:E1").columns.keys == (1, 2)
