@@ -7,6 +7,7 @@ import lightgbm
 import numpy as np
 
 from cellcite.core.forest import Forest
+from cellcite.plugins.local.passage import Passage
 
 SEED = 7
 COMMON = {
@@ -27,9 +28,11 @@ class Choice(NamedTuple):
     options: np.ndarray
     right: np.ndarray
     weight: float = 1.0
+    passage: Passage | None = None
 
     def among(self, rows: np.ndarray) -> "Choice":
-        return Choice(self.options[rows], self.right[rows], self.weight)
+        passage = self.passage and Passage(self.passage.words, self.passage.marks[rows])
+        return Choice(self.options[rows], self.right[rows], self.weight, passage)
 
 
 def softmax_slopes(choices: Sequence[Choice]) -> Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]:

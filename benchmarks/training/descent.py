@@ -1,103 +1,136 @@
 """Networks that choose one of a question's options, or none, fitted by Adam with weight decay."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from boosting import Choice, softmax_slopes
+import torch
+from boosting import Choice
 
-from cellcite.plugins.local.network import Network, squashed
+from cellcite.plugins.local.lexicon import DIMENSIONS
+from cellcite.plugins.local.network import Network, forward, squashed
+from cellcite.plugins.local.passage import Passage
 
 BATCH = 32
 WARM_UP = 50  # steps
-SAMPLED = 56  # options of a question that one step looks at, the likelier ones more often
+SAMPLED = 48  # options of a question that one step looks at, the likelier ones more often
+RATE = 2e-3
+STATE, WORTH, HEEDS = 48, 8, 2  # sizes of a word in context, of what it adds to a mark, and of gists
+DROPPED_DIMENSIONS, DROPPED_WORDS = 0.5, 0.2  # of the word vectors, so that no one word is leant on
+RULED_OUT = -1e4
 
 
 def fit_network(
     choices: Sequence[Choice],
     names: Sequence[str],
     seed: int,
-    sizes: tuple[int, int] = (96, 48),
-    epochs: int = 4,
-    rate: float = 2e-3,
-    decay: float = 0.3,
-    dropout: float = 0.15,
+    sizes: tuple[int, int],
+    epochs: int,
+    decay: float,
+    dropout: float,
 ) -> Network:
+    torch.set_num_threads(1)
+    torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    sample = squashed(np.concatenate([choice.options[::5] for choice in choices[::7]]))
-    shapes = [
-        (len(names), sizes[0]),
-        (1, sizes[0]),
-        sizes,
-        (1, sizes[1]),
-        (sizes[1], 1),
-        (1, 1),
-        (len(names), 1),
-    ]
-    layers = [np.zeros(shape, np.float32) for shape in shapes]
-    for weights in layers[0:5:2]:
-        weights += random.normal(0, len(weights) ** -0.5, weights.shape)
-    layers[5] -= 4
-    network = Network(
-        tuple(names), sample.mean(axis=0), sample.std(axis=0) + 0.1, tuple(each[None] for each in layers)
-    )
-    means, squares = ([np.zeros_like(each) for each in layers] for _ in range(2))
+    sample = squashed(np, np.concatenate([each.options[::5] for each in choices[::7]], dtype=np.float32))
+    centre, spread = sample.mean(axis=0), sample.std(axis=0) + 0.1
+    layers = _first_layers(len(names), sizes, choices[0].passage)
+    optimiser = torch.optim.AdamW(layers.values(), RATE, (0.9, 0.99), weight_decay=decay, fused=True)
     last_scores = [np.zeros(len(choice.right), np.float32) for choice in choices]
-    order = np.concatenate([random.permutation(len(choices)) for _ in range(epochs)])
-    batches = order[: len(order) // BATCH * BATCH].reshape(-1, BATCH)
+    batches = [batch for _ in range(epochs) for batch in _batches(choices, random)]
     for step, batch in enumerate(batches, 1):
-        rows, chances = zip(*(_sampled(choices[at], last_scores[at], random) for at in batch), strict=True)
+        rows = [_sampled(choices[at].right, last_scores[at], random) for at in batch]
         taken = [choices[at].among(each) for at, each in zip(batch, rows, strict=True)]
-        counts = [len(each) for each in rows]
-        kept = (random.random((BATCH, len(names)), np.float32) > dropout) / np.float32(1 - dropout)
-        inputs = network.inputs(np.concatenate([each.options for each in taken])) * kept.repeat(
-            counts, axis=0
-        )
-        scores, slopes = _slopes(layers, inputs, taken, -np.log(np.concatenate(chances)))
-        for at, each, found in zip(batch, rows, np.split(scores, np.cumsum(counts)[:-1]), strict=True):
-            last_scores[at][each] = found
-        pace = rate * min(1, step / WARM_UP) * (1 - 0.97 * step / len(batches))
-        for weights, slope, mean, square in zip(layers, slopes, means, squares, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope * slope - square)
-            weights -= pace * (
-                mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8) + decay * weights * (len(weights) > 1)
-            )
-    return network
+        inputs = squashed(torch, _padded([each.options for each in taken])) - torch.from_numpy(centre)
+        kept = _kept((len(taken), 1, len(names)), dropout) / torch.from_numpy(spread)
+        scores = forward(torch, layers, inputs * kept, _passages(taken))
+        for at, each, found in zip(batch, rows, scores.detach().numpy(), strict=True):
+            if not last_scores[at].any():
+                last_scores[at][:] = found[: len(each)].mean() + 1
+            last_scores[at][each] = found[: len(each)]
+        optimiser.param_groups[0]["lr"] = RATE * min(1, step / WARM_UP) * (1 - 0.98 * step / len(batches))
+        optimiser.zero_grad()
+        _loss(scores, taken).backward()
+        torch.nn.utils.clip_grad_norm_(layers.values(), 2)
+        optimiser.step()
+    fitted = {name: layer.detach().numpy()[None] for name, layer in layers.items()}
+    return Network(tuple(names), centre, spread, fitted)
 
 
 def side_by_side(networks: Sequence[Network]) -> Network:
     """Networks that were fitted to the same choices, as one."""
-    layers = zip(*(network.layers for network in networks), strict=True)
-    return replace(networks[0], layers=tuple(np.concatenate(each) for each in layers))
+    layers = {name: np.concatenate([each.layers[name] for each in networks]) for name in networks[0].layers}
+    return replace(networks[0], layers=layers)
 
 
-def _sampled(
-    choice: Choice, scores: np.ndarray, random: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """Some options, the right ones among them, and the chance that each had of being taken."""
-    odds = np.exp(0.4 * (scores - scores.max()))
-    chances = np.minimum(
-        1, SAMPLED * (0.7 * odds / odds.sum() + 0.3 / len(odds)) + choice.right + (len(odds) <= SAMPLED)
-    )
-    rows = np.flatnonzero(random.random(len(odds)) < chances)
-    return rows, chances[rows]
+def _first_layers(features: int, sizes: tuple[int, int], passage: Passage | None) -> dict[str, torch.Tensor]:
+    """From each layer's inputs, its outputs, and how large its weights start."""
+    shapes = {
+        "features": (features, sizes[0], 1),
+        "upper": (*sizes, 1),
+        "score": (sizes[1], 1, 1),
+        "straight": (features, 1, 0),
+    }
+    if passage:
+        shapes |= {
+            "words": (passage.words.shape[1], STATE, 3),
+            "near": (3 * STATE, STATE, 1),
+            "far": (3 * STATE, STATE, 1),
+            "heed": (STATE, HEEDS, 1),
+            "worth": (STATE, WORTH, 1),
+            "marks": (passage.marks.shape[1] * WORTH, sizes[0], 0.5),
+            "gist": (HEEDS * STATE, sizes[0], 0.3),
+            "gate": (HEEDS * STATE, sizes[0], 0.15),
+        }
+    layers = {
+        name: torch.cat([torch.randn(inputs, outputs) * scale / inputs**0.5, torch.zeros(1, outputs)])
+        for name, (inputs, outputs, scale) in shapes.items()
+    }
+    layers["score"][-1] = -4  # few options are right
+    return {name: layer.requires_grad_() for name, layer in layers.items()}
 
 
-def _slopes(
-    layers: list[np.ndarray], inputs: np.ndarray, choices: list[Choice], offsets: np.ndarray
-) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The scores, and the slope of the loss along each layer. `offsets` make up for the sampling."""
-    first, first_bias, second, second_bias, last, last_bias, straight = layers
-    lower = np.maximum(inputs @ first + first_bias, 0)
-    upper = np.maximum(lower @ second + second_bias, 0)
-    scores = (upper @ last + last_bias + inputs @ straight)[:, 0]
-    at_score = (softmax_slopes(choices)(scores + offsets)[0] / BATCH).astype(np.float32)[:, None]
-    at_upper = at_score * last.T * (upper > 0)
-    at_lower = at_upper @ second.T * (lower > 0)
-    slopes = [
-        slope
-        for below, above in ((inputs, at_lower), (lower, at_upper), (upper, at_score))
-        for slope in (below.T @ above, above.sum(axis=0, keepdims=True))
-    ]
-    return scores, [*slopes, inputs.T @ at_score]
+def _batches(choices: Sequence[Choice], random: np.random.Generator) -> Iterator[np.ndarray]:
+    """Questions of much the same size go together, so that little is padding."""
+    sizes = np.array([len(each.passage.words if each.passage else each.right) for each in choices])
+    order = np.argsort(sizes * np.exp(random.normal(0, 0.3, len(sizes))))
+    batches = np.array_split(order, -(-len(order) // BATCH))
+    return (batches[at] for at in random.permutation(len(batches)))
+
+
+def _sampled(right: np.ndarray, scores: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Some options, with right ones among them if there are any."""
+    if len(right) <= SAMPLED:
+        return np.arange(len(right))
+    keys = 0.7 * scores + random.gumbel(size=len(scores))
+    keys[random.permutation(np.flatnonzero(right))[: SAMPLED // 3]] = np.inf
+    return np.argsort(-keys)[:SAMPLED]
+
+
+def _passages(choices: Sequence[Choice]) -> Passage | None:
+    if choices[0].passage is None:
+        return None
+    words, marks = map(_padded, zip(*(each.passage for each in choices), strict=True))
+    vectors = words[..., :DIMENSIONS]
+    vectors *= _kept(vectors.shape, DROPPED_DIMENSIONS) * (torch.rand(*words.shape[:2], 1) > DROPPED_WORDS)
+    return Passage(words, marks)
+
+
+def _kept(shape: Sequence[int], dropout: float) -> torch.Tensor:
+    return (torch.rand(*shape) > dropout) / (1 - dropout)
+
+
+def _padded(arrays: Sequence[np.ndarray]) -> torch.Tensor:
+    whole = np.zeros((len(arrays), *np.max([each.shape for each in arrays], axis=0)), arrays[0].dtype)
+    for at, each in enumerate(arrays):
+        whole[(at, *map(slice, each.shape))] = each
+    return torch.from_numpy(whole).float()
+
+
+def _loss(scores: torch.Tensor, choices: Sequence[Choice]) -> torch.Tensor:
+    """The logarithm of the right options' summed chance, under a softmax in which "none" scores 0."""
+    right, real = (_padded(each) for each in zip(*((c.right, c.right | True) for c in choices), strict=True))
+    scores = torch.cat([scores + RULED_OUT * (1 - real), torch.zeros(len(choices), 1)], 1)
+    right = torch.cat([right, 1 - right.amax(1, keepdim=True)], 1)
+    surprise = scores.logsumexp(1) - (scores + RULED_OUT * (1 - right)).logsumexp(1)
+    return (surprise * torch.tensor([each.weight for each in choices])).mean()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from cellcite.addin.book import load_plugins, read_workbook
 from cellcite.core.pipeline import Pipeline
@@ -16,6 +16,8 @@ from cellcite.core.question import Question
 from cellcite.core.settings import Settings
 from cellcite.core.sheets.address import Area, Cell
 from cellcite.core.sheets.sheet import PLAIN, Sheet
+
+Origin = Literal["hitab", "generated", "written"]
 
 FOLDS = 4
 # HiTab's bold and indents were made from its gold trees, so most of its tables are read without them.
@@ -29,7 +31,7 @@ class Source:
 
     path: Path
     rows: list[dict[str, Any]]
-    generated: bool
+    origin: Origin
 
     @property
     def fold(self) -> int:
@@ -47,18 +49,18 @@ class Example:
         return {cell for reference in self.row.get("cells", ()) for cell in Area.parse(reference).cells()}
 
 
-def sources(questions: Path, *, generated: bool) -> list[Source]:
+def sources(questions: Path, origin: Origin) -> list[Source]:
     by_file = defaultdict(list)
     for line in questions.read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
         by_file[row["file"]].append(row)
-    return [Source(questions.parent / name, rows, generated) for name, rows in by_file.items()]
+    return [Source(questions.parent / name, rows, origin) for name, rows in by_file.items()]
 
 
 def examples(source: Source) -> Iterator[Example]:
     registry = _registry()
     workbook = read_workbook(source.path, registry)
-    if not source.generated and zlib.crc32(source.path.name.encode(), 1) % 100 >= 100 * KEEPS_LOOKS:
+    if source.origin == "hitab" and zlib.crc32(source.path.name.encode(), 1) % 100 >= 100 * KEEPS_LOOKS:
         styled = workbook
         workbook = replace(styled, load=lambda name: _without_looks(styled.sheet(name)))
     pipeline = Pipeline(workbook, SETTINGS, registry)

@@ -13,6 +13,7 @@ from cellcite.core.errors import PlanError
 from cellcite.core.plans.series import NOWHERE, Series, pack_cells, unpack
 from cellcite.core.sheets.figures import Conventions, as_date, as_number
 from cellcite.core.sheets.sheet import Workbook
+from cellcite.plugins.local.captions import pairs_in
 from cellcite.plugins.local.compose import plan_of
 from cellcite.plugins.local.drafts import Draft
 from cellcite.plugins.local.pick import Pick
@@ -121,6 +122,10 @@ def _empty_cells(example: Example, slate: Slate) -> np.ndarray:
 def _could_give(draft: Draft, answer: list[Any], holds: Callable[[Pick, Pick | None], bool]) -> bool:
     """A quick test that spares most drafts from being run. `holds` is `_holds` for this answer."""
     operation, first = draft.operation, draft.first
+    if draft.by:
+        return len(answer) > 1
+    if operation == "value" and isinstance(first.value, str) and pairs_in(first.value):
+        return True
     if operation in CHECKING:
         return answer in (["yes"], ["no"])
     if operation in NAMING:

@@ -1,6 +1,6 @@
-"""Train the local reasoner on HiTab's training split and on generated office workbooks.
+"""Train the local reasoner on HiTab's training split and on generated and written office workbooks.
 
-    python benchmarks/training/train.py CORPUS [--books N] [--jobs N] [--out FOLDER]
+    python benchmarks/training/train.py CORPUS [--books N] [--written FILE...] [--jobs N] [--out FOLDER]
 
 Each stage learns from scores that the stage before gave to tables it had not seen. The confidence bar is
 fixed on one fold that is held out from the ranker. Everything is seeded.
@@ -22,6 +22,7 @@ from boosting import SEED, Choice, fit_forest, fit_judge
 from descent import fit_network, side_by_side
 from generate import generate
 from marking import gives_answer, right_drafts
+from transcripts import WRITTEN, transcribe
 from workers import spread
 
 from cellcite.core.forest import Forest
@@ -32,21 +33,23 @@ from cellcite.plugins.local.inquiry import Inquiry
 from cellcite.plugins.local.lines import lines_of
 from cellcite.plugins.local.model import FINALISTS, Model, Scorer
 from cellcite.plugins.local.naming import naming_criteria
+from cellcite.plugins.local.network import Network
+from cellcite.plugins.local.passage import Passage
 from cellcite.plugins.local.ranking import Slate, evidence, readings_of
 from cellcite.plugins.local.scene import Scene
 from cellcite.plugins.local.wording import Wording
 from cellcite.plugins.local.words import DATA
-from examples import FOLDS, Source, examples, sources
+from examples import FOLDS, Origin, Source, examples, sources
 
 HELD_OUT = 0
-# The share of sure answers that must be right in the held-out fold. It is below what users should see:
-# about one HiTab label in ten is disputable, and many generated questions share no word with their table.
-PRECISION = {"hitab": 0.91, "generated": 0.935}
-GENERATED_WEIGHT = 0.5
+# The share of sure answers that must be right in the held-out fold. About one HiTab label in ten is
+# disputable, and many generated questions share no word with their table.
+PRECISION = {"hitab": 0.91, "generated": 0.93, "written": 0.95}
+WEIGHTS = {"hitab": 1.0, "generated": 0.6, "written": 0.8}
 QUESTIONS_A_BOOK = 12
 NETWORKS = 3
-DRAFTS_NETWORK = {"sizes": (128, 64), "dropout": 0.15, "decay": 0.2, "epochs": 6}
-LINES_NETWORK = {"sizes": (64, 32), "dropout": 0.05, "decay": 0.1}
+DRAFTS_NETWORK = {"sizes": (128, 64), "dropout": 0.1, "decay": 0.15, "epochs": 8}
+LINES_NETWORK = {"sizes": (64, 32), "dropout": 0.05, "decay": 0.1, "epochs": 4}
 LINES_FOREST = {
     "trees": 140,
     "learning_rate": 0.16,
@@ -87,7 +90,7 @@ class Trial(NamedTuple):
     right: bool
     objected: bool
     answerable: bool
-    generated: bool
+    origin: Origin
 
 
 def line_lessons(source: Source) -> list[Lesson]:
@@ -109,7 +112,9 @@ def line_lessons(source: Source) -> list[Lesson]:
                 lines = lines_of(scene, side, named, as_table)
                 right = np.isin(side.lines[lines.at], list(wanted))
                 if right.any():
-                    choice = Choice(as_table(lines.features).astype(np.float16), right, _weight(source))
+                    choice = Choice(
+                        as_table(lines.features).astype(np.float16), right, WEIGHTS[source.origin]
+                    )
                     lessons.append(Lesson(choice, _shared(tuple(lines.features)), source.fold))
     return lessons
 
@@ -120,8 +125,10 @@ def draft_lessons(lines: Sequence[Scorer], source: Source) -> list[Lesson]:
         if slate := Slate.of(example.question, Wording.of(example.question.text), lines[source.fold]):
             right = right_drafts(example, slate)
             # That no draft is right may be the fault of the label, so it teaches less than a true "none".
-            weight = _weight(source) * (1 if right.any() or not example.row["answer"] else 0.3)
-            choice = Choice(as_table(slate.features).clip(-6e4, 6e4).astype(np.float16), right, weight)
+            weight = WEIGHTS[source.origin] * (1 if right.any() or not example.row["answer"] else 0.3)
+            options = as_table(slate.features).clip(-6e4, 6e4).astype(np.float16)
+            passage = Passage(*(each.astype(np.float16) for each in slate.passage))
+            choice = Choice(options, right, weight, passage)
             lessons.append(Lesson(choice, _shared(tuple(slate.features)), source.fold))
     return lessons
 
@@ -136,12 +143,8 @@ def trials(lines: Scorer, drafts: Scorer, source: Source) -> list[Trial]:
             best = readings[0]
             right = gives_answer(example, slate.drafts[best.at])
             objected = bool(objection(Inquiry(wording, slate, best)))
-            found.append(Trial(evidence(slate, readings), right, objected, bool(answer), source.generated))
+            found.append(Trial(evidence(slate, readings), right, objected, bool(answer), source.origin))
     return found
-
-
-def _weight(source: Source) -> float:
-    return GENERATED_WEIGHT if source.generated else 1.0
 
 
 @cache
@@ -167,8 +170,13 @@ def fit_drafts(lessons: Sequence[Lesson]) -> Scorer:
     network = side_by_side(
         [fit_network(choices, names, SEED + number, **DRAFTS_NETWORK) for number in range(NETWORKS)]
     )
-    finalists = [each.among(np.argsort(-network.predict(each.options))[:FINALISTS]) for each in choices]
+    finalists = [each.among(np.argsort(-_scores(network, each))[:FINALISTS]) for each in choices]
     return Scorer(network, fit_forest(finalists, names, **DRAFTS_FOREST))
+
+
+def _scores(network: Network, choice: Choice) -> np.ndarray:
+    options, *passage = (each.astype(np.float32) for each in (choice.options, *choice.passage))
+    return network.predict(options, Passage(*passage)).mean(axis=0)
 
 
 def fit_without(
@@ -185,7 +193,7 @@ def fit_bar(held: Sequence[Trial]) -> tuple[Forest, float]:
     """The judge, and the lowest bar at which its cross-validated answers are precise enough."""
     names = list(held[0].facts)
     facts = np.array([list(trial.facts.values()) for trial in held])
-    right, objected, answerable, generated = np.array([trial[1:] for trial in held]).T
+    right, objected, answerable = np.array([trial[1:-1] for trial in held]).T
     start = facts[:, names.index("odds")]
 
     def judge(taught: np.ndarray) -> Forest:
@@ -196,7 +204,8 @@ def fit_bar(held: Sequence[Trial]) -> tuple[Forest, float]:
     for part in range(JUDGE_FOLDS):
         odds[parts == part] += judge(parts != part).predict(facts[parts == part])
     sureness = ~objected / (1 + np.exp(-odds))
-    sets = {"hitab": ~generated, "generated": generated}
+    origins = np.array([trial.origin for trial in held])
+    sets = {name: origins == name for name in PRECISION if name in origins}
 
     def precision(name: str, bar: float) -> float:
         sure = right[sets[name] & (sureness >= bar)]
@@ -233,14 +242,19 @@ def train(books: Sequence[Source], jobs: int) -> Model:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path, help="the folder that holds hitab-train")
-    parser.add_argument("--books", type=int, default=2200, help="how many workbooks to generate")
+    parser.add_argument("--books", type=int, default=800, help="how many workbooks to generate")
+    parser.add_argument("--written", type=Path, nargs="+", default=sorted(WRITTEN.glob("*.txt")))
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--out", type=Path, default=DATA)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        generated = sources(generate(Path(folder), args.books, SEED, QUESTIONS_A_BOOK), generated=True)
-        hitab = sources(args.corpus / "hitab-train" / "questions.jsonl", generated=False)
-        train([*hitab, *generated], args.jobs).save(args.out)
+        questions: dict[Origin, Path] = {
+            "hitab": args.corpus / "hitab-train" / "questions.jsonl",
+            "generated": generate(Path(folder, "generated"), args.books, SEED, QUESTIONS_A_BOOK),
+            "written": transcribe(args.written, Path(folder, "written")),
+        }
+        books = [book for origin, path in questions.items() for book in sources(path, origin)]
+        train(books, args.jobs).save(args.out)
 
 
 if __name__ == "__main__":

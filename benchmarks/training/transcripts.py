@@ -1,6 +1,6 @@
 """Turn the written workbooks into files, and their plans into answers. written/README.md has the format.
 
-    python benchmarks/training/transcripts.py OUT [FILE...]
+python benchmarks/training/transcripts.py OUT [FILE...]
 """
 
 import argparse
@@ -89,7 +89,9 @@ def _value(text: str) -> tuple[Any, str]:
     if figure is None:
         return text.removeprefix("'").replace("\\n", "\n"), "General"
     digits = ("#,##0" if "," in text else "0") + ("." + "0" * figure.decimals) * bool(figure.decimals)
-    return figure.number, f"{digits}%" if figure.unit == "%" else f'"{figure.unit}"' * bool(figure.unit) + digits
+    return figure.number, f"{digits}%" if figure.unit == "%" else f'"{figure.unit}"' * bool(
+        figure.unit
+    ) + digits
 
 
 def labelled(transcript: Transcript, out: Path, report: Callable[[str], None]) -> Iterator[dict[str, Any]]:
@@ -119,11 +121,13 @@ def _kind(plan: str) -> str:
     return "extreme" if re.search(r"\b(?:top|bottom|max|min|keep)\(", plan) else "other"
 
 
-def write(files: Iterable[Path], out: Path, report: Callable[[str], None] = lambda _: None) -> Path:
+def transcribe(files: Iterable[Path], out: Path, report: Callable[[str], None] = lambda _: None) -> Path:
     (out / "books").mkdir(parents=True, exist_ok=True)
     rows = [row for path in files for each in transcripts(path) for row in labelled(each, out, report)]
     questions = out / "questions.jsonl"
-    questions.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
+    questions.write_text(
+        "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8"
+    )
     return questions
 
 
@@ -132,4 +136,4 @@ if __name__ == "__main__":
     parser.add_argument("out", type=Path)
     parser.add_argument("files", type=Path, nargs="*", default=sorted(WRITTEN.glob("*.txt")))
     args = parser.parse_args()
-    write(args.files, args.out, print)
+    transcribe(args.files, args.out, print)

@@ -49,6 +49,7 @@ _POWERS = {
     8: "hundred million",
     9: "billion",
 }
+_HAN_POWERS = {"百万": 6, "千": 3, "万": 4, "亿": 8}
 _ZEROS = {"k": 3, "ten": 1, "hundred": 2, "thousand": 3, "million": 6}
 _SHORT_SCALES = {"000": "thousand", "k": "thousand", "m": "million", "b": "billion"}
 _BOUNDS = ("over ", "under ", "above ", "below ", "than ", "up to ")
@@ -172,5 +173,12 @@ def is_money(unit: str) -> bool:
     return bool(currency_of(base)) or base.endswith(("元", "円"))
 
 
+def scale_of(unit: str) -> float:
+    """How many a figure of 1 stands for."""
+    named = (power for power, name in _POWERS.items() if name == split_unit(unit)[1])
+    han = (power for name, power in _HAN_POWERS.items() if unit.startswith(name))
+    return 10.0 ** next(named, next(han, 0))
+
+
 def is_scaled(unit: str) -> bool:
-    return bool(split_unit(unit)[1]) or unit.startswith(("万", "千", "亿", "百万"))
+    return scale_of(unit) > 1

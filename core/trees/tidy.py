@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from ..answers.stated_units import stated_unit
 from ..sheets.address import column_letters
 from ..sheets.figures import Conventions, as_date, as_number, is_missing
 from ..sheets.number_formats import unit_of
@@ -29,10 +30,10 @@ class Record(NamedTuple):
 def tidy(tree: Tree) -> Iterator[Record]:
     """The records of every table, row by row. They are made as they are asked for."""
     for table in tree.tables:
-        yield from tidy_table(table)
+        yield from _records(tree, table)
 
 
-def tidy_table(table: Table) -> Iterator[Record]:
+def _records(tree: Tree, table: Table) -> Iterator[Record]:
     sheet, rows, columns = table.sheet, table.rows, table.columns
     title = " / ".join(_labels(table.titles)) or table.area.a1
     fields = [
@@ -47,7 +48,7 @@ def tidy_table(table: Table) -> Iterator[Record]:
             if value is None:
                 continue
             value = read(value) if isinstance(value, str) else value
-            unit = _unit(table, row, column) if type(value) in (int, float) else ""
+            unit = _unit(tree, table, row, column) if type(value) in (int, float) else ""
             yield Record(
                 sheet.name, f"{letters}{row}", title, row_path, column_path, value, unit, is_total or adds_up
             )
@@ -64,8 +65,9 @@ def _read(text: str, conventions: Conventions) -> Value:
     return number if number is not None else as_date(text, conventions) or text.strip()
 
 
-def _unit(table: Table, row: int, column: int) -> str:
+def _unit(tree: Tree, table: Table, row: int, column: int) -> str:
     """A percent format overrules what headers say; any other format only stands in for them."""
     formatted = unit_of(table.sheet.style(row, column).number_format)
-    said = table.rows.units.get(row) or table.columns.units.get(column) or table.unit
-    return formatted if formatted == "%" else said or formatted
+    stated = table.rows.units.get(row) or table.columns.units.get(column) or table.unit
+    said = stated_unit(tree, row, column) if stated and formatted != "%" else ""
+    return said or formatted

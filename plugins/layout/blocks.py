@@ -3,13 +3,13 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
+from ...core.answers.unit_labels import is_unit
 from .endings import body_end
 from .forms import form_end, opens_form, prompts_above
 from .grid import FIGURE, MARK, YEAR, Grid, Row
 from .heads import LOOKAHEAD, header_end, heads_columns, spans_columns
 from .lines import LONGEST_ITEM, is_footnote, is_heading, is_remark
 from .particulars import is_filled_in, particulars_end, with_letterhead_parted
-from .units import is_unit
 from .words import is_note, mark_of
 
 WIDEST_GAP = 200  # empty rows inside a table

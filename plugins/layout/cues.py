@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.answers.unit_labels import is_unit
 from ...core.sheets.values import folded
 from ...core.trees.total_evidence import line_step, slack
 from .grid import Grid
 from .outline import Entry, Role
-from .units import is_unit
 from .words import is_period, is_prompt, subject_of
 
 Floats = NDArray[np.float64]

@@ -3,13 +3,13 @@
 from bisect import bisect_left
 from itertools import pairwise, takewhile
 
+from ...core.answers.unit_labels import is_unit
 from ...core.sheets.values import folded
 from .closing import totals_added
 from .forms import is_closing_pair, opens_form, prompts_above
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
 from .heads import LOOKAHEAD, labels_over_figures, names_columns, says_nothing
 from .lines import LONGEST_ITEM, is_footnote, is_remark
-from .units import is_unit
 from .words import Claim, claim_of, is_caption, is_grand_total, is_measure, is_period
 
 _LONGEST_YEAR_STEP = 10

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from ...core.answers.unit_labels import is_unit, unit_of
 from ...core.sheets.address import Cell
 from ...core.trees.tree import Axis, Path, Table
 from .grid import DATE, FIGURE, MARK, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
 from .heads import LOOKAHEAD, labels_over_figures
-from .units import is_unit, unit_of
 from .words import Claim, claim_of, is_caption, is_prompt
 
 _COLONS = (":", "：", "=")

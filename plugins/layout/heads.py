@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
+from ...core.answers.unit_labels import is_unit
 from .captions import names_field
 from .grid import DATE, FIGURE, MARK, RANGE, TEXT, UNMARKED, YEAR, Grid, Row, usual_kinds
-from .units import is_unit
 from .words import Claim, claim_of, is_period
 
 LOOKAHEAD = 8  # rows that show what a column holds

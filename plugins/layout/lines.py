@@ -1,9 +1,9 @@
 """Lines of text that stand outside any table: headings and notes."""
 
+from ...core.answers.unit_labels import is_unit
 from .forms import opens_form
 from .grid import FIGURE, TEXT, UNMARKED, Grid, Row
 from .heads import LOOKAHEAD
-from .units import is_unit
 from .words import is_note, mark_of
 
 LONGEST_ITEM = 60  # characters; a longer line on its own is prose

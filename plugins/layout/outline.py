@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
 
+from ...core.answers.unit_labels import is_unit
 from ...core.trees.tree import Header, Path
 from .grid import DATE, FIGURE, MARK, TEXT, Grid, Row
 from .stubs import Stub
-from .units import is_unit
 from .words import Claim, claim_of, is_numbered_part, is_prompt, span_of
 
 _MANY_COLUMNS = 20

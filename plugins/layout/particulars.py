@@ -2,11 +2,11 @@
 
 from itertools import takewhile
 
+from ...core.answers.unit_labels import is_unit
 from .captions import field_in, names_field
 from .forms import Pair, opens_form, pairs_of
 from .grid import DATE, FIGURE, RANGE, TEXT, UNMARKED, YEAR, Grid, Row
 from .heads import LOOKAHEAD, labels_over_figures, names_columns
-from .units import is_unit
 from .words import is_period, is_prompt
 
 _MOST_LINES = 8  # of pairs

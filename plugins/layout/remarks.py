@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from ...core.answers.unit_labels import is_unit, unit_in_text
 from ...core.sheets.address import Cell
 from ...core.sheets.values import folded
 from ...core.trees.tree import Header, Path, Table
 from .blocks import Block
 from .grid import MARK, Grid, Kind, Row
-from .units import is_unit, unit_in_text
 from .words import is_note, mark_of
 
 _LONGEST_TITLE = 160  # characters; a longer line, unless it is the first, is a preamble

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from ...core.answers.unit_labels import is_unit, unit_of
 from ...core.trees.total_evidence import is_unsummed
 from ...core.trees.tree import Axis, Doubt, Path, Table
 from .blocks import Block
@@ -16,7 +17,6 @@ from .halves import halves
 from .outline import Entry, Role, entries_of, nest, nested_rows
 from .row_totals import row_totals
 from .stubs import Stub, stub_of
-from .units import is_unit, unit_of
 from .words import is_identifier, is_period
 
 TableKind = Literal["records", "sideways", "crosstab", "form"]

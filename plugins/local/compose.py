@@ -1,6 +1,5 @@
 """From a draft to its plan."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -26,15 +25,17 @@ from ...core.plans.plan import (
     Unique,
 )
 from ...core.sheets.address import Cell
+from .captions import pairs_in
 from .criterion import joined, operands_of
 from .drafts import Draft, Figure
+from .glossary import TITLES, Glossary, Label
 from .grid import Grid
+from .likeness import MATCHED
+from .mentions import Mentions
 from .pick import FAMILY, LINE, Pick
 from .selects import select_of
 from .side import Side
-from .words import words_of
 
-_LABELLED = re.compile(r"([^:：\d]{2,40})[:：]\s*([^:：]+)")
 _CHANGES: dict[str, Operator] = {"top_difference": "difference", "top_growth": "growth", "top_ratio": "ratio"}
 
 
@@ -118,11 +119,15 @@ def _figure(figure: Figure) -> Plan:
 
 def _quoted(figure: Figure) -> Quote | None:
     """What follows the colon, where one cell holds both the label that was asked for and its value."""
-    labelled = _LABELLED.fullmatch(figure.value.strip()) if isinstance(figure.value, str) else None
-    asked = set(figure.scene.wording.stems)
-    if labelled and figure.is_cell and {word.stem for word in words_of(labelled[1])} <= asked:
-        return Quote(figure.things.side.cell(figure.things.at, figure.field.at), labelled[2])
-    return None
+    pairs = pairs_in(figure.value) if isinstance(figure.value, str) and figure.is_cell else []
+    if not pairs:
+        return None
+    cell = figure.things.side.cell(figure.things.at, figure.field.at)
+    mentions = Mentions.of(figure.scene.wording, Glossary.of([Label(label, TITLES) for label, _ in pairs]))
+    at = int(mentions.loose_cover[:-1].argmax())
+    own_label = any(header.cell == cell for header in figure.things.side.path(figure.things.at))
+    is_caption = own_label and figure.scene.grid.table.kind == "form"
+    return Quote(cell, pairs[at][1]) if is_caption or mentions.loose_cover[at] >= MATCHED else None
 
 
 def _listed(draft: Draft) -> Plan:

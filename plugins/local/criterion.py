@@ -14,6 +14,7 @@ from .side import Side
 
 KINDS = (
     "header", "value", "number", "period", "stretch", "bound", "empty", "filled", "flag", "versus", "looks",
+    "band", "hunch",
 )  # fmt: skip
 _OPPOSITES: dict[Test, Test] = {"=": "!=", "contains": "lacks", "empty": "filled"}
 
@@ -36,6 +37,7 @@ class Criterion:
     quality: float = 1.0
     labels: tuple[int, ...] = ()
     negated: bool = False
+    hunch: int = 0  # which sort, if the question only hints at it
 
     @classmethod
     def testing(
@@ -49,10 +51,11 @@ class Criterion:
         explains: Reals | None = None,
     ) -> "Criterion":
         """The lines whose cell in one field meets the conditions. It accounts for the field's name too."""
-        strip, claims = side.strip(across), frozenset(words)
+        claims = frozenset(words)
         passed = [
-            passing(strip, each.field.part if each.field else None, each.test, operands_of(each))
+            passing(side.strip_along(each.field.index), each.field.part, each.test, operands_of(each))
             for each in conditions
+            if each.field
         ]
         own = scene.wording.only(claims) if explains is None else explains
         name = scene.by_path(side.other, across)
@@ -73,6 +76,9 @@ class Criterion:
         if self.negated or other.negated or self.across != other.across or "bound" in (self.kind, other.kind):
             return False
         return bool(self.mask.any() and other.mask.any() and not (self.mask & other.mask).any())
+
+    def is_apart_from(self, other: "Criterion") -> bool:
+        return self.claims.isdisjoint(other.claims) and self.across != other.across
 
     def either(self, other: "Criterion") -> "Criterion":
         tests = self.conditions + other.conditions

@@ -6,6 +6,7 @@ from .likeness import MATCHED
 from .pick import LINE
 from .ranking import Reading
 
+_NAMING = ("winner", "choose", "top_group", "top_table", "top_difference", "top_growth", "top_ratio")
 _RIVAL_SHARE = 0.25  # of the best reading's chance
 
 # In the order in which they explain best.
@@ -82,6 +83,8 @@ def _choice(inquiry: Inquiry, rival: Reading) -> str:
 def notes(inquiry: Inquiry) -> tuple[str, ...]:
     """Each header that was taken over its siblings unasked, and the words that were passed over."""
     passed_over = inquiry.unknown & inquiry.wording.content & (inquiry.scene.akin < MATCHED)
+    if inquiry.draft.operation in _NAMING:  # the "region" of "which region" is what the answer is
+        passed_over &= inquiry.wording.focus == 0
     found = [f"Assumed {short(each.label)}" for each in inquiry.unsaid if each.has_siblings]
     found.append(inquiry.say("Taken as background, as the table does not mention it: {}", passed_over))
     return tuple(filter(None, dict.fromkeys(found)))

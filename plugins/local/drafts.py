@@ -18,6 +18,7 @@ from .side import LONG
 from .wording import SUPERLATIVES
 
 _SAMPLE = 24
+_ROUNDED = 0.004
 _HUGE = 1e30
 _RANKING = (*SUPERLATIVES, "more", "less")
 _CHANGE = ("difference", "rise", "fall", "more", "less", "compared", "points", "growth", "between")
@@ -94,6 +95,12 @@ class Figure:
     @property
     def is_date(self) -> bool:
         return self.is_cell and as_date(self.value, self.scene.grid.table.sheet.conventions) is not None
+
+    @cached_property
+    def is_quoted(self) -> bool:
+        """Whether the question itself gives its figure, which then is an operand or a landmark."""
+        size = abs(self.number)
+        return self.is_cell and any(abs(each.number - size) <= _ROUNDED * size for each in self.scene.amounts)
 
     @cached_property
     def value(self) -> Value:

@@ -16,7 +16,7 @@ from .pick import Pick
 from .sense import makes_sense
 from .side import LONG
 from .testing import stored
-from .view import Grouping, View
+from .view import View
 from .winners import grouped, rankings, top_changes, winners
 from .wording import SUPERLATIVES
 
@@ -25,18 +25,18 @@ _TERSE = 4  # words; so short a question may be a count without saying so
 
 
 def drafts_of(view: View) -> list[Draft]:
-    if view.breakdown and (breakdowns := list(_breakdowns(view, view.breakdown))):
-        return breakdowns
-    families = (_lookups, _lists, _counts, _totals, winners, grouped, top_changes, pairs, _blocks, _checks)
+    own = (_lookups, _lists, _counts, _totals, _breakdowns, _blocks, _checks)
+    families = (*own, winners, grouped, top_changes, pairs)
     return [draft for family in families for draft in family(view) if makes_sense(view, draft)]
 
 
-def _breakdowns(view: View, grouping: Grouping) -> Iterator[Draft]:
+def _breakdowns(view: View) -> Iterator[Draft]:
     """Each is ranked as the one figure that it breaks down."""
-    by = replace(grouping.label.side.field(grouping.label.at), part=grouping.part)
-    for draft in (*_counts(view), *_totals(view)):
-        if draft.operation == draft.first.reduction and makes_sense(view, draft):
-            yield replace(draft, by=by, words=grouping.words)
+    if grouping := view.breakdown:
+        by = replace(grouping.label.side.field(grouping.label.at), part=grouping.part)
+        for draft in (*_counts(view), *_totals(view)):
+            if draft.operation == draft.first.reduction:
+                yield replace(draft, by=by, words=grouping.words)
 
 
 def _lookups(view: View) -> Iterator[Draft]:
@@ -56,24 +56,32 @@ def _lists(view: View) -> Iterator[Draft]:
     across = list(dict.fromkeys([*view.fields.best(2), *view.fields.names]))
     for things, each in product(view.sets(4, 3), across if view.is_natural else across[:3]):
         yield Draft("list", view.figure(things, each))
+    for things, each in product(view.things.guessed, view.fields.names[: 1 + 2 * view.is_natural]):
+        yield Draft("list", view.figure(things, each))
 
 
 def _counts(view: View) -> Iterator[Draft]:
     wording = view.scene.wording
     if not view.has_peers or not (wording.has("count", "much", "sum", "distinct") or len(wording) <= _TERSE):
         return
-    for things in dict.fromkeys([*view.things.filters, *view.sets(0, 2)]):
+    fields = view.fields
+    keys = [fields.line(at) for at in fields.lines.rows if at >= fields.side.size]
+    counted = dict.fromkeys([*view.asked_for, *([*fields.best(2), *keys] if wording.has("count") else ())])
+    for rank, things in enumerate(dict.fromkeys([*view.things.filters, *view.sets(0, 2)])):
         yield Draft("count", view.counted(things))
-        for each in view.asked_for if len(things.members) > 1 else ():
+        likely = rank < 2 or not things.criteria
+        for each in (counted if likely else view.asked_for) if len(things.members) > 1 else ():
             if view.repeats(each, things):
                 yield Draft("distinct", view.figure(things, each, "distinct"))
+    yield from (Draft("count", view.counted(things)) for things in view.things.guessed)
 
 
 def _totals(view: View) -> Iterator[Draft]:
     wording = view.scene.wording
     measures = view.fields.measures(3 if view.is_natural else 2)
     nowhere = [pick for pick in view.things.filters[:2] if not len(pick.members) and view.is_natural]
-    for things, each in product([*view.sets(5, 3), *nowhere], measures):
+    guessed = product(view.things.guessed if view.is_natural else (), measures[:2])
+    for things, each in (*product([*view.sets(5, 3), *nowhere], measures), *guessed):
         if things.is_mixed:
             continue
         yield Draft("sum", view.figure(things, each, "sum"))
@@ -129,11 +137,11 @@ def _word_blocks(view: View, across: Pick) -> Iterator[Draft]:
 
 def _checks(view: View) -> Iterator[Draft]:
     """Yes or no: whether any line meets some criteria, or a cell is past a bound."""
-    if not view.scene.wording.yes_or_no or not view.has_peers:
+    if not view.scene.wording.may_be_yes_or_no or not view.has_peers:
         return
     yield from (
         Draft("exists", view.counted(pick))
-        for pick in view.things.filters
+        for pick in (view.things.filters if view.scene.wording.yes_or_no else ())
         if len(pick.criteria) > 1 or (pick.criteria and view.is_natural)
     )
     for figure, bound in product(view.cells[:6] if view.is_natural else [], view.scene.bounds[:1]):

@@ -14,6 +14,7 @@ from .columns import Columns, gathered, named, numbered
 from .drafts import OPERATIONS, Draft, Figure
 from .glossary import Label
 from .lexicon import Reals
+from .passage import Passage, passage_of
 from .pick import FEATURES, LINE, Pick
 from .relations import relation_features
 from .scene import Scene
@@ -32,7 +33,7 @@ _OF_LABEL = (
 )  # fmt: skip
 _OF_FIGURE = (
     "missing", "text", "date", "sign", "magnitude", "filled", "negatives", "reduction", "own", "stack",
-    "whole_stack", "twins", "singled_out", "same_lines", "strays", "said",
+    "whole_stack", "twins", "singled_out", "same_lines", "strays", "said", "quoted",
 )  # fmt: skip
 _OF_SCENE = (
     "kind", "relevance_behind", "sheet_rank", "sheet_named", "tables", "size", "has_years", "has_dates",
@@ -45,7 +46,7 @@ _KINDS = ("crosstab", "records", "sideways", "form")
 
 def describe(
     wording: Wording, drafts: Sequence[Draft], standings: dict[Scene, Standing]
-) -> tuple[Columns, Accounts]:
+) -> tuple[Columns, Accounts, Passage]:
     """The features, by name, each with an entry for each draft."""
     firsts, seconds = ([draft.figures[at] for draft in drafts] for at in (0, -1))
     scenes = [figure.scene for figure in firsts]
@@ -77,9 +78,11 @@ def describe(
         "doubled": gathered(firsts, _doubled)[:, 0],
         "label_is_tested": np.array([_tests_label(draft) for draft in drafts]),
         "places": np.array([draft.count - draft.skip for draft in drafts]),
+        "broken_down": np.array([draft.by is not None for draft in drafts]),
+        "breakdown_offered": np.full(len(drafts), any(draft.by for draft in drafts)),
         "by_date_part": np.array([draft.part is not None for draft in drafts]),
     }
-    return features, accounts
+    return features, accounts, passage_of(wording, drafts, accounts, explains)
 
 
 def _of_picks(drafts: Sequence[Draft], roles: Ints, features: Reals) -> Columns:
@@ -141,6 +144,7 @@ def _of_figure(figure: Figure, standing: Standing) -> list[float]:
         standing.same_lines,
         standing.strays,
         _said(figure),
+        figure.is_quoted,
     ]
 
 

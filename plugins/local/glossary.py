@@ -23,8 +23,11 @@ ROWS, COLUMNS, TITLES = 0, 1, 2
 _LONGEST_LABEL = 300  # characters; the rest of a long text is not matched
 _ASIDE = re.compile(r"[(\[（].*?[)\]）]")
 _NUMBERED_QUARTER = re.compile(r"^(\d{4})/([1-4])$")
+_SHORT_YEAR = re.compile(r"[A-Za-z]{3,9}(?:-| ?['’])\d\d|[QH][1-4][- '’]+\d\d")
+_FEW_DAYS = 5
 _FILLER, _LIGHT, _IN_ASIDE = 0.1, 0.6, 0.35
-_LONGEST_ACRONYM = 5
+_SLIGHT = 0.15  # more than a filler weighs, and less than any other word
+_LONGEST_ACRONYM, _LONGEST_NAME = 5, 9  # letters, and words of a label that has initials
 
 
 class Label(NamedTuple):
@@ -137,21 +140,35 @@ class Glossary:
             places[word].append(at)
         return places
 
+    def is_year_at(self, place: int) -> bool:
+        """Whether two digits there close a label such as "Apr-25" or "Q1 25", and so are a year."""
+        label = self.labels[self.owners[place]]
+        return not label.day and bool(_SHORT_YEAR.fullmatch(label.text.strip()))
+
     @cached_property
-    def contractions(self) -> dict[str, list[int]]:
-        """The words that a label's initials stand for ("ar"), or two words run together ("gcms")."""
-        found: dict[str, list[int]] = defaultdict(list)
-        filler = stems_of_kind("filler")
-        for phrase, start in zip(self.phrases, self.starts.tolist(), strict=True):
-            for at in range(len(phrase) - 1):
-                found[phrase[at] + phrase[at + 1]] += (start + at, start + at + 1)
-            for size in range(2, min(len(phrase), _LONGEST_ACRONYM) + 1):
-                opening = phrase[:size]
-                if opening[-1] not in filler and (size > 2 or size == len(phrase)):
-                    for initials in {_initials(opening), _initials([w for w in opening if w not in filler])}:
-                        found[initials] += range(start, start + size)
+    def has_days(self) -> bool:
+        """Whether so many labels are dates that a day of the month may be meant to pick one."""
+        return sum(label.day is not None for label in self.labels) > _FEW_DAYS
+
+    def contracted(self, word: str) -> list[int]:
+        """The words that `word` is the initials of ("eps"), or that it runs together ("gcms")."""
+        found: list[int] = []
+        for cut in range(1, len(word)):
+            found += self.places_of((word[:cut], word[cut:])) if word[:cut] in self.stems else ()
+        for letters, places in self._initials if len(word) <= _LONGEST_ACRONYM else ():
+            at = letters.find(word)
+            while at >= 0:
+                first, last = places[at], places[at + len(word) - 1]
+                owner = self.owners[first]
+                fits = self.sizes[owner] <= (_LONGEST_NAME if len(word) > 2 else last - first + 1)
+                if fits and self.owners[last] == owner and min(self.weights[[first, last]]) > _SLIGHT:
+                    found += range(first, last + 1)
+                at = letters.find(word, at + 1)
         return found
 
-
-def _initials(words: Sequence[str]) -> str:
-    return "".join(word[0] for word in words) if all(map(str.isalpha, words)) and len(words) > 1 else ""
+    @cached_property
+    def _initials(self) -> list[tuple[str, Ints]]:
+        """The first letters of all words, and of all but the small ones, with the place of each."""
+        firsts = np.array([word[0] if word.isalpha() else " " for word in self.stems])[self.words]
+        both = np.arange(len(firsts)), np.flatnonzero(self.weights > _SLIGHT)
+        return [("".join(firsts[places].tolist()), places) for places in both]

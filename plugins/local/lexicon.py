@@ -1,4 +1,4 @@
-"""What is known of words before any sheet is seen: cues, synonyms, and a vector for each common word."""
+"""What is known of words before any sheet is seen: cues, and a vector for each common word."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -65,7 +65,7 @@ def cues() -> dict[Phrase, frozenset[str]]:
         for kind, phrase in product(head.split(), phrases):
             kinds[tuple(phrase.split())].add(kind)
             if kind not in NEVER_INFLECTED:
-                kinds[_stems(phrase)].add(kind)
+                kinds[stems_in(phrase)].add(kind)
     return {phrase: frozenset(found) for phrase, found in kinds.items()}
 
 
@@ -77,18 +77,7 @@ def stems_of_kind(kind: str) -> frozenset[str]:
     )
 
 
-@cache
-def synonyms() -> dict[Phrase, list[list[Phrase]]]:
-    """The senses of each phrase, each a list of the phrases that a label might use for it."""
-    senses: dict[Phrase, list[list[Phrase]]] = defaultdict(list)
-    for asked, phrases in listed("thesaurus.txt"):
-        sense = [_stems(phrase) for phrase in phrases]
-        for phrase in map(_stems, asked.split(", ")) if asked else sense:
-            senses[phrase].append(sense)
-    return dict(senses)
-
-
-def _stems(phrase: str) -> Phrase:
+def stems_in(phrase: str) -> Phrase:
     return tuple(map(stem, phrase.split()))
 
 

@@ -1,6 +1,6 @@
 """How alike each word of a question is to each word of some labels."""
 
-import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
@@ -8,15 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.plans.strip import Mask
-from .glossary import Glossary
-from .lexicon import Reals, look_up, synonyms
+from .glossary import TITLES, Glossary
+from .lexicon import Phrase, Reals, look_up
+from .thesaurus import HINTS, SYNONYMS, meanings, opening_with
 from .wording import Wording
-from .words import LONGEST_PHRASE, stem
+from .words import LONGEST_PHRASE, MONTHS, stem, undone
 
 SAME, RESPELT, DERIVED, SHORTENED, SYNONYM, NEAR_NAME, OUTDONE = 1.0, 0.95, 0.85, 0.8, 0.75, 0.62, 0.45
 _SLIPPED = 0.79
 MATCHED = 0.6  # from here up, two words count as one
 
+_HINTED = 0.5  # a word of hints.txt is this alike, and more if the vectors agree
 _UNRELATED = 0.25  # the cosine of two words that have nothing to do with each other
 _AKIN = 0.55  # and that of two which begin alike because one is made from the other
 _SLIPPED_LETTERS = 4  # the most that two slips can add and take away
@@ -24,7 +26,7 @@ _SHORTEST_PART = 4
 _ENDINGS = {"", "y", "ly", "er", "or", "al", "ion", "ation", "ment", "ness", "ity", "iv", "anc", "enc"}
 _PEOPLES, _ONE_PLACE = {"", "n", "an", "ian", "ern", "ese", "ish"}, 0.68
 _PLURALS = {"en", "n", "e", "es", "er", "ern", "x"}  # of other languages
-_UNDONE = re.compile(r"^(?:un|non)(?=\w{3})")
+_NEGATIONS, _NEGATION_REACH = ("non", "not", "no", "without"), 4
 _UMLAUTS = (("ae", "a"), ("oe", "o"), ("ue", "u"))
 
 
@@ -32,8 +34,8 @@ _UMLAUTS = (("ae", "a"), ("oe", "o"), ("ue", "u"))
 class Likeness:
     """A row for each word of the question and a column for each word of the labels.
 
-    `firm` goes by spelling and the thesaurus, `loose` by the word vectors too. `near` marks a name that
-    is spelt almost the same, which may be a slip or may be somebody else.
+    `firm` goes by spelling and the thesaurus, `loose` by the word vectors and hints too. `near` marks
+    a name that is spelt almost the same, which may be a slip or may be somebody else.
     """
 
     firm: Reals
@@ -49,22 +51,21 @@ def likeness(wording: Wording, glossary: Glossary) -> Likeness:
             by_stem[at, glossary.stems[word]] = SAME
         elif not wording.filler[at] and len(word) > 2 and word.isalpha():
             _respell(wording, at, glossary, cosines[at], by_stem[at])
-    for at in np.flatnonzero(wording.years).tolist():
-        # A year that was written '25 is also the 25 of a label such as "Jan 25".
-        digits = stem(wording.texts[at][2:])
-        clipped = not wording.written(at)[0].isalnum()
-        if clipped and digits in glossary.stems and wording.stems[at] not in glossary.stems:
-            by_stem[at, glossary.stems[digits]] = SAME
     firm = by_stem[:, glossary.words]
+    _match_short_years(wording, glossary, firm)
     _match_contractions(wording, glossary, firm)
     _match_synonyms(wording, glossary, firm)
+    _bind_negations(wording, glossary, firm)
     if not glossary.stems.keys() & {"includ", "incl"}:
         firm[wording.included] = firm[wording.included].clip(max=OUTDONE)
     near = firm == np.float32(NEAR_NAME)
     outdone = near & (firm.max(axis=1) > NEAR_NAME + 0.01)[:, None]
     firm[outdone] = 0
     related = ((cosines - _UNRELATED) / (1 - _UNRELATED)).clip(0, SYNONYM) * ~wording.filler[:, None]
-    return Likeness(firm, np.maximum(firm, related[:, glossary.words]), near & ~outdone)
+    loose = np.maximum(firm, related[:, glossary.words])
+    for words, places in _in_labels(wording, glossary, meanings(HINTS, wording.stems)):
+        loose[words, places] = np.maximum(loose[words, places], _HINTED + _HINTED * loose[words, places])
+    return Likeness(firm, np.maximum(firm, loose.clip(max=SYNONYM)), near & ~outdone)
 
 
 class _Known(NamedTuple):
@@ -104,6 +105,8 @@ def _kinship(word: _Known, other: _Known, typed: str, cosine: float) -> float:
         shared > _SHORTEST_PART and one_root
     ):
         return DERIVED
+    if not other.known and shared >= _SHORTEST_PART and stem(other.stem[:-1]) == word.stem and word.ordinary:
+        return RESPELT  # a footnote's letter has run into the label
     if not word.known and _without_umlauts(word.stem) == _without_umlauts(other.stem):
         return RESPELT
     for short, long in ((word, other), (other, word)):
@@ -135,7 +138,7 @@ def _compounds(word: str, other: str) -> bool:
     cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
     halves = [pair for cut in cuts for pair in ((word[:cut], word[cut:]), (word[cut:], word[:cut]))]
     rests = [stem(rest) for part, rest in halves if other.startswith(part) or stem(part) == other]
-    return any((rest,) in synonyms() or look_up([rest]).ordinary[0] for rest in rests)
+    return any((rest,) in opening_with(SYNONYMS, rest) or look_up([rest]).ordinary[0] for rest in rests)
 
 
 def _slip(word: str, typed: str, other: str) -> bool:
@@ -157,14 +160,42 @@ def _slip(word: str, typed: str, other: str) -> bool:
     return any(OSA.distance(one, two) <= (allowed if two == other else 1) for one, two in spellings)
 
 
+def _match_short_years(wording: Wording, glossary: Glossary, firm: Reals) -> None:
+    """2025 is the 25 of a label "Jan 25", and the 25 of a question's "Q1 25" is a label's 2025."""
+    for at, word in enumerate(wording.texts):
+        if wording.years[at] and (digits := stem(word[2:])) in glossary.stems:
+            clipped = not wording.written(at)[0].isalnum() and word not in glossary.stems
+            places = [
+                place for place in glossary.places_of((digits,)) if clipped or glossary.is_year_at(place)
+            ]
+            firm[at, places] = SAME
+        elif at and wording.seasons[at - 1] and len(word) == 2 and word.isdigit():
+            may_be_day = wording.texts[at - 1] in MONTHS and (glossary.has_days or word in glossary.stems)
+            places = [] if may_be_day else glossary.places_of((f"20{word}",))
+            of_lines = [place for place in places if glossary.labels[glossary.owners[place]].side != TITLES]
+            firm[at, of_lines] = RESPELT
+
+
+def _bind_negations(wording: Wording, glossary: Glossary, firm: Reals) -> None:
+    """The "non" of "non-resident employers" is not that of the label "Non-employers"."""
+    for at in [at for at, word in enumerate(wording.stems) if word in _NEGATIONS]:
+        after = at + 1 + (1 if wording.stems[at] == "non" else _NEGATION_REACH)
+        for place in [place for word in _NEGATIONS for place in glossary.places_of((word,))]:
+            if place < len(glossary.joined) and glossary.joined[place]:
+                end = glossary.starts[glossary.owners[place]] + glossary.sizes[glossary.owners[place]]
+                negated = firm[at + 1 : after, place + 1 : end] * (glossary.weights[place + 1 : end] > 0.5)
+                bound = (negated >= MATCHED).any()
+                firm[at, place] = max(firm[at, place], DERIVED) if bound else min(firm[at, place], OUTDONE)
+
+
 def _match_contractions(wording: Wording, glossary: Glossary, firm: Reals) -> None:
     """Initials, and words run together, in the question or in the label."""
     stems = wording.stems
     unmatched = firm.max(axis=1) < SAME
     for at in np.flatnonzero(unmatched & wording.content):
-        places = glossary.contractions.get(wording.texts[at]) or glossary.contractions.get(stems[at])
-        if places and (len(stems[at]) > 4 or wording.capital[at] or wording.entries.rarity[at] > 0.55):
-            firm[at, places] = DERIVED
+        rare = len(stems[at]) > 4 or wording.capital[at] or wording.entries.rarity[at] > 0.55
+        for word in {wording.texts[at], stems[at]} if rare and len(stems[at]) > 1 else ():
+            firm[at, glossary.contracted(word)] = DERIVED
     for start in np.flatnonzero(~wording.filler).tolist():
         for stop in range(start + 2, min(start + LONGEST_PHRASE, len(stems)) + 1):
             if wording.filler[stop - 1] or not unmatched[start:stop].any():
@@ -187,18 +218,21 @@ def _is_acronym(word: str, glossary: Glossary) -> bool:
 
 def _match_synonyms(wording: Wording, glossary: Glossary, firm: Reals) -> None:
     """A synonym counts for less where the labels have the question's own word."""
-    thesaurus, stems = synonyms(), wording.stems
     literal = firm.max(axis=1) >= SAME
-    for start in range(len(stems)):
-        for stop in range(start + 1, min(start + LONGEST_PHRASE, len(stems)) + 1):
-            senses = thesaurus.get(tuple(stems[start:stop]))
-            if stop - start == 1 and (rest := _UNDONE.sub("", stems[start])) != stems[start]:
-                senses = [*(senses or ()), [("not", rest), ("non", rest), ("no", rest)]]
-            if not senses or (stop - start == 1 and wording.filler[start]):
-                continue
-            others = {other for sense in senses for other in sense if other[0] in glossary.stems}
-            others.discard(tuple(stems[start:stop]))
-            places = [place for other in others for place in glossary.places_of(other)]
-            if places:
-                strength = OUTDONE if literal[start:stop].all() else SYNONYM if stop - start == 1 else DERIVED
-                firm[start:stop, places] = np.maximum(firm[start:stop, places], strength)
+    opposites: list[tuple[range, set[Phrase]]] = [
+        (range(at, at + 1), {(word, undone(wording.stems[at])) for word in ("not", "non", "no")})
+        for at in np.flatnonzero(wording.undone).tolist()
+    ]
+    for words, places in _in_labels(wording, glossary, [*meanings(SYNONYMS, wording.stems), *opposites]):
+        strength = OUTDONE if literal[words].all() else SYNONYM if len(literal[words]) == 1 else DERIVED
+        firm[words, places] = np.maximum(firm[words, places], strength)
+
+
+def _in_labels(
+    wording: Wording, glossary: Glossary, senses: Iterable[tuple[range, set[Phrase]]]
+) -> Iterator[tuple[slice, list[int]]]:
+    """Some words of the question, and the words of the labels that they may stand for."""
+    for words, others in senses:
+        places = [at for other in others if other[0] in glossary.stems for at in glossary.places_of(other)]
+        if places and (len(words) > 1 or not wording.filler[words.start]):
+            yield slice(words.start, words.stop), places

@@ -208,7 +208,7 @@ def _places(scene: Scene, side: Side, at: Ints) -> Columns:
     is_data, moments = at < side.size, side.moments
     asked = {int(scene.wording.texts[word]) for word in np.flatnonzero(scene.wording.years)}
     years = np.array([moments[each].year if each in moments else 0 for each in at.tolist()])
-    latest = max(moments.values(), default=None)
+    recency = dict(zip(sorted(set(moments.values()), reverse=True), (1, -0.5), strict=False))
     same = np.ones(len(at), np.float32)
     return {
         "is_key": 1 - is_data * same,
@@ -216,7 +216,7 @@ def _places(scene: Scene, side: Side, at: Ints) -> Columns:
         "is_total": (side.totals[np.minimum(at, side.size - 1)] & is_data) * same,
         "place": np.where(is_data, at / max(side.size - 1, 1), -1),
         "latest": np.array(
-            [0 if each not in moments else 1 if moments[each] == latest else -1 for each in at.tolist()]
+            [recency.get(moments[each], -1) if each in moments else 0 for each in at.tolist()]
         ),
         "year": np.where(years == 0, 0, np.where(np.isin(years, list(asked)), 2, -1 if asked else 1)),
         "down": side.down * same,

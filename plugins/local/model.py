@@ -12,9 +12,11 @@ from ...core.plans.strip import Ints
 from .columns import Columns
 from .lexicon import Reals
 from .network import Network
+from .passage import Passage
 from .words import DATA
 
 FINALISTS = 20  # drafts that the network passes on to the forest
+_FOREST_SHARE = 0.35  # of a finalist's score
 
 
 @dataclass(frozen=True)
@@ -29,15 +31,17 @@ class Scorer:
 
     def __call__(self, features: Columns) -> Reals:
         table = self.table(features)
-        return ((self.network.predict(table) + self.forest.predict(table)) / 2).astype(np.float32)
+        mean = (self.network.predict(table).mean(axis=0) + self.forest.predict(table)) / 2
+        return np.asarray(mean, np.float32)
 
-    def finalists(self, table: Reals) -> tuple[Ints, Reals]:
-        """The rows of the best few and their scores, best first."""
-        first = self.network.predict(table)
-        rows = np.argsort(-first, kind="stable")[:FINALISTS]
-        scores = ((first[rows] + self.forest.predict(table[rows])) / 2).astype(np.float32)
-        order = np.argsort(-scores, kind="stable")
-        return rows[order], scores[order]
+    def finalists(self, table: Reals, passage: Passage) -> tuple[Ints, Reals]:
+        """The rows of the best few, best first, and their scores: in all, by the forest, by each network."""
+        first = self.network.predict(table, passage)
+        rows = np.argsort(-first.mean(axis=0), kind="stable")[:FINALISTS]
+        second = self.forest.predict(table[rows])
+        overall = (1 - _FOREST_SHARE) * first[:, rows].mean(axis=0) + _FOREST_SHARE * second
+        order = np.argsort(-overall, kind="stable")
+        return rows[order], np.vstack([overall, second, first[:, rows]], dtype=np.float32)[:, order]
 
     @classmethod
     def load(cls, folder: Path, name: str) -> "Scorer":

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.plans.plan import Condition
 from ...core.plans.strip import Mask
+from .bands import band_criteria
 from .criterion import Criterion
 from .likeness import MATCHED
 from .periods import Period
@@ -16,15 +17,18 @@ from .scene import Scene
 from .side import LONG, Side
 
 _WHOLE = 0.9  # the cover of a label that was said in full
+_HALF = 0.49
 _MOST_NAMED = 24
 _MOST_NUMBER_FIELDS = 40
 _MOST_DATE_FIELDS = 4
+_DATE_PARTS = {"month": "m", "mon": "m", "m": "m", "月": "m", "day": "d", "d": "d", "日": "d"}
 _HINTED = 0.35
 _NEGATION_REACH = 3  # words between "excluding" and what it excludes
 
 
 def naming_criteria(scene: Scene, side: Side) -> list[Criterion]:
     found = [*_by_labels(scene, side), *_by_numbers(scene, side), *_by_times(scene, side)]
+    found += band_criteria(scene, side)
     negatable = found if side is side.grid.things or side.grid.table.kind == "crosstab" else []
     return [*found, *(opposite for each in negatable if (opposite := _negated(scene, each)))]
 
@@ -75,7 +79,7 @@ def _names_something(scene: Scene, claims: frozenset[int], label: int) -> bool:
     ):
         return False  # "highest" is no way to say the priority High
     if not all(wording.filler[at] for at in claims):
-        return bool(wording.content[list(claims)].any() or scene.mentions.cover[label] >= MATCHED)
+        return bool(wording.content[list(claims)].any() or scene.mentions.cover[label] >= _HALF)
     named = scene.offered[1 - scene.mentions.labels[label].side]
     return len(claims) > 1 or any(at and named[at - 1] >= MATCHED for at in claims)
 
@@ -174,6 +178,7 @@ def _by_times(scene: Scene, side: Side) -> Iterator[Criterion]:
             yield from _by_dated_labels(scene, side, period)
         if side is side.grid.things:
             yield from _by_dated_values(scene, side, period)
+            yield from _by_date_parts(scene, side, period) if not dated else ()
 
 
 def _spread(period: Period) -> bool:
@@ -203,6 +208,29 @@ def _by_dated_values(scene: Scene, side: Side, period: Period) -> Iterator[Crite
             words = [at for at in period.words if dated or not scene.wording.years[at]]
             tests = (Condition(side.other.field(across), "=", texts),)
             yield Criterion.testing("stretch", scene, side, across, words, tests)
+
+
+def _by_date_parts(scene: Scene, side: Side, period: Period) -> Iterator[Criterion]:
+    """Journals that give the month and the day as figures, each in a field of its own."""
+    fields, start, end = side.other, period.start, period.end
+    if not start.first or period.relation or (start.day and start.first != end.first):
+        return
+    parts = {
+        part: across
+        for across in range(len(fields.lines))[-_MOST_NUMBER_FIELDS:]
+        for header in fields.path(across)[-1:]
+        for part in _DATE_PARTS.get(header.label.strip(" .").casefold(), "")
+        if fields.profile(across).integers > 0.5
+    }
+    wanted = {"m": range(start.first, end.last + 1), "d": range(start.day, end.day + 1) if start.day else ()}
+    if all(part in parts for part, numbers in wanted.items() if numbers) and wanted["m"]:
+        tests = tuple(
+            Condition(fields.field(parts[part]), "=", tuple(map(float, numbers)))
+            for part, numbers in wanted.items()
+            if numbers
+        )
+        words = [at for at in period.words if not scene.wording.years[at]]
+        yield Criterion.testing("period", scene, side, parts["m"], words, tests)
 
 
 def _negated(scene: Scene, criterion: Criterion) -> Criterion | None:

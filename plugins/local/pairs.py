@@ -15,6 +15,7 @@ from .wording import SUPERLATIVES
 
 _RIVAL_FILTERS = 5
 _LARGEST_SHARE = 1.5
+_DIFFERING = ("difference", "rise", "fall", "more", "less", "compared", "points", "between")
 
 
 def pairs(view: View) -> Iterator[Draft]:
@@ -24,7 +25,8 @@ def pairs(view: View) -> Iterator[Draft]:
     across = list(dict.fromkeys([*fields.best(1), *measures]))
     for rank, (one, two) in enumerate(things.pairs):
         for each in across if rank < 3 else across[:2] if rank < 6 else across[:1]:
-            yield from combined(view.figure(one, each), view.figure(two, each))
+            freely = rank < 2 and each is across[0]
+            yield from combined(view.figure(one, each), view.figure(two, each), freely=freely)
     if not view.has_peers:
         return
     reduction: Reduction = "mean" if wording.has("mean") else "sum"
@@ -61,8 +63,8 @@ def _rival_filters(view: View) -> list[tuple[Pick, Pick]]:
     return [pair for pair in unlike if max(len(pick.members) for pick in pair) > 1][:_RIVAL_FILTERS]
 
 
-def combined(one: Figure, two: Figure) -> Iterator[Draft]:
-    """What two figures can be made into."""
+def combined(one: Figure, two: Figure, *, freely: bool = False) -> Iterator[Draft]:
+    """What two figures can be made into. The likeliest are combined `freely`, without a cue."""
     wording = one.scene.wording
     if one.is_cell and two.is_cell and wording.has("both", "and"):
         yield Draft("both", one, two)
@@ -74,30 +76,29 @@ def combined(one: Figure, two: Figure) -> Iterator[Draft]:
     nested = bool(one.things.criteria) and set(two.things.criteria) < set(one.things.criteria)
     if nested:
         yield Draft("ratio", one, two)
-    elif wording.yes_or_no and not wording.has("or"):
+        return
+    if wording.may_be_yes_or_no and not wording.has("or") and (freely or wording.yes_or_no):
         yield from (Draft("compare", *pair, direction=way) for pair in orders for way in (1, -1))
-    else:
-        if wording.has("or", "more", "less") or (
-            wording.has(*SUPERLATIVES) and wording.has("and", "compared")
-        ):
-            yield from (Draft("choose", one, two, direction=way) for way in (1, -1))
-        if dated or wording.has(
-            "difference", "rise", "fall", "more", "less", "compared", "points", "between"
-        ):
-            yield from (Draft("difference", *pair) for pair in orders)
-        if not dated:
-            yield from _sums_and_products(one, two)
-            yield from (draft for pair in orders for draft in _quotients(*pair))
+        if wording.yes_or_no:
+            return
+    if wording.has("or", "more", "less") or (wording.has(*SUPERLATIVES) and wording.has("and", "compared")):
+        yield from (Draft("choose", one, two, direction=way) for way in (1, -1))
+    if dated or freely or wording.has(*_DIFFERING):
+        yield from (Draft("difference", *pair) for pair in orders)
+    if not dated:
+        yield from _sums_and_products(one, two, freely)
+        yield from (draft for pair in orders for draft in _quotients(*pair))
 
 
-def _sums_and_products(one: Figure, two: Figure) -> Iterator[Draft]:
+def _sums_and_products(one: Figure, two: Figure, freely: bool) -> Iterator[Draft]:
     wording = one.scene.wording
     own = frozenset(np.flatnonzero(abs(one.explains - two.explains) >= MATCHED).tolist())
-    adds = wording.has("sum", "and", "or", "percent", "count", "share") and not one.scene.is_stretch(own)
-    if one.is_cell and two.is_cell and adds:
+    adds = freely or wording.has("sum", "and", "or", "percent", "count", "share")
+    if one.is_cell and two.is_cell and adds and not one.scene.is_stretch(own):
         yield Draft("add", one, two)
     of_one_record = one.is_cell and one.things.side is not one.scene.grid.things
-    if wording.has("product") or (of_one_record and wording.has("much") and not one.scene.grid.is_symmetric):
+    priced = wording.has("much", "worth") and one.things.feature("is_money") != two.things.feature("is_money")
+    if wording.has("product") or (of_one_record and priced):
         yield Draft("product", one, two)
 
 

@@ -24,7 +24,8 @@ OF_LINES = (
 OF_SETS = (
     "shape", "members", "share", "chance", "mean_score", "worth_behind", "criteria", "alternatives",
     "quality", "named", "values", "negated", "idle", "aside", "weakest", "asked", "equals_outside",
-    "splits_stretch", "totals", "level", "member_focus", "members_named", "timed",
+    "splits_stretch", "totals", "level", "member_focus", "members_named", "timed", "hunch", "undone",
+    "in_series",
     *(f"by_{kind}" for kind in KINDS),
 )  # fmt: skip
 FEATURES = ("score", "raw_score", "rank", "lead", *OF_LINES, *OF_SETS)

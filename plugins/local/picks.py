@@ -15,14 +15,14 @@ from .likeness import MATCHED
 from .lines import Lines
 from .pick import FAMILY, FEATURES, FILTER, LINE, OF_LINES, OF_SETS, Pick
 from .scene import Scene
+from .siblings import families_of
 from .side import Side
 
 _OF_SIDES = np.isin(FEATURES[: -len(OF_SETS)], ("down", "of_records", "lines"))
 _CRITERIA_TRIED = 9
 _MOST_CRITERIA = 5
-_FILTERS, _FAMILIES, _PAIRS, _PAIRED_LINES = 6, 5, 4, 5
+_FILTERS, _PAIRS, _PAIRED_LINES = 6, 4, 5
 _SAID_IN_PART = 0.75
-_WIDEST_FAMILY = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,7 @@ class Picks:
     scene: Scene
     lines: Lines
     criteria: list[Criterion]
+    hunches: list[Criterion]
     _lines: dict[int, Pick] = field(default_factory=dict, init=False, repr=False)
     _filters: dict[frozenset[Criterion], Pick] = field(default_factory=dict, init=False, repr=False)
 
@@ -41,9 +42,7 @@ class Picks:
         if at not in self._lines:
             lines, row = self.lines, self.lines.rows[at]
             explains = (
-                np.maximum(lines.explains[row], self._captions)
-                if at < self.side.size
-                else lines.explains[row]
+                np.maximum(lines.explains[row], self.captions) if at < self.side.size else lines.explains[row]
             )
             loose = np.maximum(lines.loose[row], explains)
             near, clash, features = (
@@ -99,7 +98,7 @@ class Picks:
         ]
         chosen = [*sorted(combinations(best, 2), key=worth, reverse=True)[:_PAIRS], *related]
         distinct = list(dict.fromkeys((min(pair), max(pair)) for pair in chosen))
-        return [(self.line(one), self.line(two)) for one, two in distinct[: 2 * _PAIRS + 1]]
+        return [(self.line(one), self.line(two)) for one, two in distinct[: 2 * _PAIRS + 2]]
 
     def _counterparts(self, at: int) -> Iterator[int]:
         """At each level of its path, its best sibling; the whole that it is part of; the line before it."""
@@ -117,7 +116,8 @@ class Picks:
         line = int(side.lines[at])
         wholes = [side.position(total) for total, over in side.axis.totals.items() if line in over.parts]
         yield from [each for each in wholes if each is not None][:1]
-        yield from [each for each in rows if each < side.size and self.wholes[each]][:1]
+        wide = 2 if self.scene.wording.has("share", "percent") else 1
+        yield from [each for each in rows if each < side.size and each != at and self.wholes[each]][:wide]
         if at in side.moments:
             earlier = [each for each in rows if side.moments.get(each, side.moments[at]) < side.moments[at]]
             yield from sorted(earlier[:3], key=side.moments.__getitem__)[-1:]
@@ -126,6 +126,14 @@ class Picks:
     def filters(self) -> list[Pick]:
         """The combinations of criteria that account for the most, and last of all every line."""
         return list(dict.fromkeys(map(self.filter, self._combinations)))
+
+    @cached_property
+    def guessed(self) -> list[Pick]:
+        """Each hunch, with those of the best filter's criteria that are about other words and fields."""
+        return [
+            self.filter((*(each for each in self._combinations[0] if each.is_apart_from(hunch)), hunch))
+            for hunch in self.hunches
+        ]
 
     @cached_property
     def _combinations(self) -> list[tuple[Criterion, ...]]:
@@ -179,7 +187,7 @@ class Picks:
             - 0.3 * (each.kind == "number" and not each.named)
             + 0.3 * each.negated
             - 0.1
-            for each in self.criteria
+            for each in (*self.criteria, *self.hunches)
         }
 
     def without(self, words: frozenset[int]) -> list[Pick]:
@@ -199,7 +207,7 @@ class Picks:
             np.logical_and.reduce([each.mask for each in merged]) if merged else np.ones(side.size, np.bool_)
         )
         members = np.flatnonzero(mask & ~side.totals if (mask & ~side.totals).any() else mask)
-        explains = np.maximum.reduce([self._captions, *(each.explains for each in chosen)])
+        explains = np.maximum.reduce([self.captions, *(each.explains for each in chosen)])
         nothing = np.zeros_like(explains)
         labelled = [list(each.labels) for each in chosen if each.labels]
         near = np.maximum.reduce([nothing, *(mentions.near[labels].max(axis=0) for labels in labelled)])
@@ -219,6 +227,8 @@ class Picks:
             "asked": max((self.scene.wording.focus[list(each.claims)].max() for each in chosen), default=0),
             "splits_stretch": len(chosen) > len(merged)
             and self.scene.is_stretch(frozenset().union(*(each.claims for each in chosen))),
+            "hunch": max((each.hunch for each in chosen), default=0),
+            "undone": any(self.scene.wording.undone[list(each.claims)].any() for each in chosen),
             "idle": sum(bool(each.mask.all()) for each in chosen),
             "totals": int(mask.sum()) - len(members),
             **{f"by_{kind}": kinds.count(kind) for kind in kinds},
@@ -231,121 +241,20 @@ class Picks:
             loose,
             near,
             clash,
-            self._of_set(FILTER, members, explains, facts),
+            self.of_set(FILTER, members, explains, facts),
             chosen,
         )
 
     @cached_property
     def families(self) -> list[Pick]:
-        """Siblings to choose among or to list: the quarters under Actual, the lines under a heading."""
-        side, lines, mentions = self.side, self.lines, self.scene.mentions
-        weights, found = self.scene.wording.weights, []
-        worths = (mentions.firm @ weights * (0.5 + mentions.telling_cover) + 0.3 * mentions.gist).tolist()
-        focused = (mentions.loose * self.scene.wording.focus).max(axis=1)
-        for (level, shared), family in side.families.items():
-            scores = (
-                [lines.score(at) for at in family if at in lines.rows]
-                if 1 < len(family) <= _WIDEST_FAMILY
-                else []
-            )
-            if scores:
-                labels = [side.grid.labels[label] for label in shared]
-                own = side.paths[family, len(shared) - level]
-                worth = (
-                    sum(worths[at] for at in labels)
-                    - 0.15 * len(labels)
-                    + 0.25 * max(scores)
-                    + focused[own].mean()
-                )
-                found.append((worth, level, labels, family))
-        found.sort(key=lambda each: -each[0])
-        picks = [
-            self._family(level, labels, family, worth - found[0][0])
-            for worth, level, labels, family in found[:_FAMILIES]
-        ]
-        # Three or more siblings that the question lists are a family of their own.
-        listed = [
-            (
-                level,
-                labels,
-                [
-                    at
-                    for at in family
-                    if mentions.telling_cover[side.paths[at, len(labels) - level]] >= MATCHED
-                ],
-                len(family),
-            )
-            for _, level, labels, family in found[: 2 * _FAMILIES]
-        ]
-        return [self._family(*each[:3], 0, listed=True) for each in listed if 2 < len(each[2]) < each[3]][
-            :1
-        ] + picks
+        return families_of(self)
 
-    def _family(
-        self, level: int, shared: list[int], family: list[int], behind: float, *, listed: bool = False
-    ) -> Pick:
-        side, mentions, wording = self.side, self.scene.mentions, self.scene.wording
-        lines = set(side.lines[family].tolist())
-        own = side.paths[:, len(shared) - level]
-        whole = mentions.traits[:, TRAITS.index("whole")]
-        sums = [
-            at
-            for at in family
-            if (side.totals[at] and lines & side.covered_by(int(side.lines[at])))
-            or (whole[own[at]] and mentions.unsaid[own[at]] < 3)
-        ]
-        members = np.array([at for at in family if at not in sums] if len(family) - len(sums) > 1 else family)
-        labels, differing = [*shared, -1], own[members]
-        named = mentions.telling_cover[differing] >= MATCHED
-        said = mentions.firm[differing].max(axis=0) if named.all() else mentions.firm[differing].min(axis=0)
-        explains = np.maximum.reduce(
-            [self._captions, mentions.firm[labels].max(axis=0), said, self._time_words(members)]
-        )
-        loose = np.maximum.reduce(
-            [explains, mentions.loose[labels].max(axis=0), mentions.loose[differing].mean(axis=0)]
-        )
-        facts = {
-            "worth_behind": behind,
-            "criteria": len(shared),
-            "quality": mentions.telling_cover[shared].min(initial=1),
-            "named": mentions.telling_cover[shared].max(initial=0),
-            "totals": len(family) - len(members),
-            "level": len(shared) - level,
-            "member_focus": (mentions.loose[differing] * wording.focus).max(axis=1).mean(),
-            "members_named": named.sum(),
-            "alternatives": len(members) * listed,
-            "timed": len({side.moments.get(at) for at in members.tolist()}) > 1,
-        }
-        near, clash = mentions.near[labels].max(axis=0), mentions.clash[labels].max(axis=0)
-        return Pick(
-            side,
-            FAMILY,
-            members,
-            explains,
-            loose,
-            near,
-            clash,
-            self._of_set(FAMILY, members, explains, facts),
-            level=level,
-            listed=listed,
-        )
+    def first_families(self, count: int) -> list[Pick]:
+        """A series comes with the family that it is a part of, and takes no other's place."""
+        series = sum(bool(each.feature("in_series")) for each in self.families) if count else 0
+        return self.families[: count + series]
 
-    def _time_words(self, members: Ints) -> Reals:
-        """The word "quarter", where the lines are different quarters; and likewise for months and years."""
-        moments = [self.side.moments.get(at) for at in members[:2].tolist()]
-        first, second = moments[0], moments[-1]
-        if not first or not second or first == second:
-            return np.zeros(len(self.scene.wording), np.float32)
-        unit = (
-            "year"
-            if first.first == second.first
-            else {0: "month", 2: "quarter", 5: "half"}.get(first.last - first.first)
-        )
-        return self.scene.wording.only(
-            at for at, word in enumerate(self.scene.wording.stems) if word in (unit, f"{unit}ly", "period")
-        )
-
-    def _of_set(self, shape: int, members: Ints, explains: Reals, facts: dict[str, float]) -> Reals:
+    def of_set(self, shape: int, members: Ints, explains: Reals, facts: dict[str, float]) -> Reals:
         """The features of its best line, and its own."""
         lines = self.lines
         inside = np.zeros(len(self.side.lines), np.bool_)
@@ -392,7 +301,7 @@ class Picks:
         return self.side is self.side.grid.things or self.side.grid.table.kind == "crosstab"
 
     @cached_property
-    def _captions(self) -> Reals:
+    def captions(self) -> Reals:
         # The corner of a list says what its records are, and nothing of its fields.
         return self.scene.by_captions(self.side) * self._holds_names
 

@@ -16,6 +16,7 @@ from .drafts import Draft
 from .features import describe
 from .lexicon import Reals
 from .model import Scorer
+from .passage import Passage
 from .search import Search
 from .wording import Wording
 
@@ -34,7 +35,9 @@ _JUDGED = (
     "left_in_earnest", "left_beside", "left_wholly", "uncued", "field_kind_fit", "field_guessed",
     "figure_singled_out", "things_shape", "things_weakest", "left_elsewhere", "figure_twins", "left_per",
     "doubled", "things_equals_outside", "field_unasked_target", "field_path_unsaid", "things_path_unsaid",
-    "field_rare_ahead", "things_rare_ahead",
+    "field_rare_ahead", "things_rare_ahead", "things_hunch", "things_by_versus", "field_gain_behind",
+    "field_telling_cover", "field_loose_cover", "things_telling_cover", "is_count", "is_sum", "is_distinct",
+    "figure_text", "things_members", "second_score", "label_answer_ahead", "table_tables",
 )  # fmt: skip
 
 
@@ -45,6 +48,7 @@ class Slate:
     drafts: list[Draft]
     features: Columns
     accounts: Accounts
+    passage: Passage
 
     @classmethod
     def of(cls, question: Question, wording: Wording, lines: Scorer) -> "Slate | None":
@@ -60,18 +64,24 @@ class Reading:
     at: int
     plan: Plan | None
     score: float
-    chance: float
+    opinions: Floats  # its chance in all, by the forest, and by each network
     failure: str = ""
+
+    @property
+    def chance(self) -> float:
+        return float(self.opinions[0])
 
 
 def chances(scores: Reals) -> Floats:
     """Each draft competes with the others, and with "none of these", whose score is 0."""
-    return np.asarray(np.exp(scores - np.logaddexp.reduce(np.append(scores, 0.0))), np.float64)
+    whole = np.logaddexp(np.logaddexp.reduce(scores, axis=-1, keepdims=True), 0)
+    return np.asarray(np.exp(scores - whole), np.float64)
 
 
 def readings_of(question: Question, slate: Slate, scorer: Scorer) -> list[Reading]:
-    finalists, scores = scorer.finalists(scorer.table(slate.features))
-    likely = chances(scores)
+    finalists, scores = scorer.finalists(scorer.table(slate.features), slate.passage)
+    opinions = chances(scores)
+    likely = opinions[0]
     found: dict[object, Reading] = {}
     for rank, at in enumerate(finalists[:_PLANS_RUN].tolist()):
         draft = slate.drafts[at]
@@ -80,10 +90,11 @@ def readings_of(question: Question, slate: Slate, scorer: Scorer) -> list[Readin
         if slight and (costly or len(found) >= _READINGS):
             break
         plan, outcome = _outcome(question, draft)
+        failure = outcome if isinstance(outcome, str) else ""
         reading = found.setdefault(
-            outcome, Reading(at, plan, float(scores[rank]), 0.0, outcome if isinstance(outcome, str) else "")
+            outcome, Reading(at, plan, float(scores[0, rank]), 0 * likely[:1], failure)
         )
-        reading.chance += float(likely[rank])
+        reading.opinions = reading.opinions + opinions[:, rank]
     return sorted(found.values(), key=lambda reading: -reading.chance)
 
 
@@ -104,10 +115,16 @@ def _outcome(question: Question, draft: Draft) -> tuple[Plan | None, object]:
 
 def evidence(slate: Slate, readings: list[Reading]) -> dict[str, float]:
     """What the judge of the best reading goes by."""
-    best, rival = readings[0], readings[1] if len(readings) > 1 else Reading(readings[0].at, None, -15, 0)
+    best = readings[0]
+    rival = readings[1] if readings[1:] else Reading(best.at, None, -15, np.zeros(1))
     left = slate.features["left_loosely"]
+    odds, by_forest, *by_networks = np.log((best.opinions + 1e-5) / (1 - best.opinions + 1e-5)).tolist()
     return {
-        "odds": float(np.log((best.chance + 1e-6) / (1 - best.chance + 1e-6))),
+        "odds": odds,
+        "forest_odds": by_forest - odds,
+        "least_odds": min(by_networks) - odds,
+        "most_odds": max(by_networks) - odds,
+        "unclaimed": 1 - sum(each.chance for each in readings),
         "score": best.score,
         "margin": float(np.log((best.chance + 1e-9) / (rival.chance + 1e-9))),
         "rival": rival.chance,

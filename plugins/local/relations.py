@@ -17,7 +17,7 @@ _LEADS = {
 _LEAD_REACH = 4
 _OF_PAIR = (
     "larger", "size_ratio", "later", "after", "part_of", "levels_differing", "same_depth", "same_table",
-    "two_fields", "same_kind",
+    "two_fields", "same_kind", "second_quoted",
 )  # fmt: skip
 
 
@@ -28,7 +28,10 @@ def relation_features(wording: Wording, drafts: Sequence[Draft], one: Reals, two
     leads = np.array([_lead(wording, at) for at in range(len(wording))])
     said = [gain > 0.2 for gain in gains]
     order = np.sign(places[1] - places[0]) * (said[0] & said[1])
-    facts = gathered([(draft.first, draft.second) for draft in drafts], lambda pair: _of_pair(*pair))
+    facts = gathered(
+        [(draft.first, draft.second) for draft in drafts],
+        lambda pair: [*_of_pair(*pair), bool(pair[1] and pair[1].is_quoted)],
+    )
     upward = wording.has("more", "rise") - wording.has("less", "fall")
     return {
         **named("pair", _OF_PAIR, facts),

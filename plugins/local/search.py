@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.question import Question
+from ...core.trees.tree import Tree
+from .captions import caption_forms
 from .columns import Columns
 from .drafts import Draft
 from .families import drafts_of
@@ -23,6 +25,7 @@ from .wording import Wording
 
 _TABLES_DRAFTED = 4
 _TABLES_COMBINED = 3
+_CAPTIONS_DRAFTED, _CAPTION_MEANT = 2, 0.3
 _RELEVANCE_GAP = 1.6  # in weight of words; a table further behind the best is not drafted
 _TWINS_COMPARED = 2  # of a long stack, besides any that has a label or a title which those lack
 _CHEAP_CELLS = 20_000  # once this many are read, the search stops at a table that accounts for everything
@@ -58,6 +61,7 @@ class Search:
         named = _named_sheets(question, wording)
         unread = [*named, *(name for name in question.sheets if name not in named)][::-1]
         cells = 0
+        captions: list[Scene] = []
         while unread:
             stacked = any(len(twins) > 1 for twins in stacks.values())
             enough = cells > _CHEAP_CELLS and not stacked
@@ -71,14 +75,19 @@ class Search:
                 if tree.sheet.name in named or _adds_something(wording, grid, twins):
                     scenes.append(Scene.of(wording, grid))
                 twins.append(grid)
+            if not stacked:
+                captions += _captions_asked_for(wording, tree)
         scenes.sort(key=lambda scene: -round(scene.relevance, 2))
         near = [
             each
-            for each in scenes[2:_TABLES_DRAFTED]
+            for rank, each in enumerate(scenes[2 : 2 * _TABLES_DRAFTED], 2)
             if each.relevance >= scenes[0].relevance - _RELEVANCE_GAP
+            and (rank < _TABLES_DRAFTED or each.grid.table.kind == "form")
         ]
         twins_of = {grid: twins for twins in stacks.values() for grid in twins}
-        return cls(question, scenes[:2] + near, twins_of, exhaustive=not unread)
+        captions = sorted(captions, key=lambda scene: -scene.relevance)[:_CAPTIONS_DRAFTED]
+        twins_of |= {scene.grid: [scene.grid] for scene in captions}
+        return cls(question, scenes[:2] + near + captions, twins_of, exhaustive=not unread)
 
     def standing(self, scene: Scene) -> Standing:
         grid = scene.grid
@@ -106,7 +115,6 @@ class Search:
         order = self.question.workbook.sheet_names
         for scene in self.scenes:
             views = views_of(scene, scorer)
-            views = views[:1] if views[0].breakdown else views
             drafts += [draft for view in views for draft in drafts_of(view)]
             twins = self.twins[scene.grid]
             parts = [grid for grid in twins if not grid.is_whole]
@@ -127,6 +135,15 @@ def _named_sheets(question: Question, wording: Wording) -> list[str]:
     mentions = Mentions.of(wording, Glossary.of([Label(name, TITLES) for name in sheets]))
     said = (mentions.telling_cover >= MATCHED) & (mentions.firm @ wording.content >= MATCHED)
     return [sheets[at] for at in np.flatnonzero(said)]
+
+
+def _captions_asked_for(wording: Wording, tree: Tree) -> list[Scene]:
+    scenes = [Scene.of(wording, Grid.of(tree, form)) for form in caption_forms(tree)]
+    return [
+        scene
+        for scene in scenes
+        if scene.mentions.loose_cover[scene.grid.things.paths[:, 0]].max() >= _CAPTION_MEANT
+    ]
 
 
 def _settles(scene: Scene, named: list[str], enough: bool) -> bool:

@@ -56,7 +56,7 @@ def _figure_for_a_name(view: View, draft: Draft) -> bool:
     asks = wording.texts[0] in ("who", "which") and not wording.has("what", "much", "count")
     return asks or (
         bool(view.named_outright)
-        and (draft.operation == "extreme" or not wording.has("sum", "much", "count"))
+        and (draft.operation == "extreme" or not wording.has("sum", "much", "count", "worth"))
     )
 
 
@@ -144,7 +144,7 @@ def _not_a_share(view: View, draft: Draft) -> bool:
     """A plain figure for a share: one far too large, or one that lies among cells with a % sign."""
     wording, figure, fields = view.scene.wording, draft.first, draft.first.field.side
     asks = wording.marked("share", "percent") & ~wording.filler & (figure.explains < MATCHED)
-    if not asks.any() or math.isnan(figure.number):
+    if not (asks & ~wording.plural).any() or math.isnan(figure.number):
         return False
     if view.scene.grid.shows_percent(*figure.things.side.cell(figure.things.at, figure.field.at)[1:]):
         return False

@@ -1,6 +1,7 @@
 """One side of a table, its rows or its columns: their labels, their times and what their cells hold."""
 
 import math
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -17,7 +18,8 @@ from ...core.sheets.figures import as_date, as_number, is_missing
 from ...core.trees.tree import Axis, Header, Path
 from .glossary import ROWS, Label, spelt_out
 from .lexicon import stems_of_kind
-from .periods import Moment
+from .periods import WEEKDAYS, Moment
+from .words import MONTHS
 
 if TYPE_CHECKING:
     from .grid import Grid
@@ -27,6 +29,7 @@ _MOST_PATHS = 3_000
 _SAMPLE, _LONG_SAMPLE = 8, 60
 _DEEPEST = 6
 _NAMING_FIELDS = 4
+_COUNTING = re.compile("|".join((r"\d+", *MONTHS, *WEEKDAYS)))
 _OF_A_NAME = {"name", "nom", "nombr", "naam", "姓", "名", "称", "full", "employe", "staff", "product", "item"}
 
 
@@ -107,8 +110,11 @@ class Side:
 
     def strip(self, across: int) -> Strip:
         """The cells in one field, from the first line of data to the last. `offsets` picks the data out."""
-        lines = self.axis.lines
-        return strip_of(self.grid.tree, self.area(lines[0], lines[-1], int(self.other.lines[across])))
+        return self.strip_along(int(self.other.lines[across]))
+
+    def strip_along(self, line: int) -> Strip:
+        """The same, for a line of the sheet."""
+        return strip_of(self.grid.tree, self.area(self.axis.lines[0], self.axis.lines[-1], line))
 
     @cached_property
     def offsets(self) -> Ints:
@@ -165,6 +171,15 @@ class Side:
             for level in range(len(labels)) if at < self.size else ():
                 found[level, labels[:level] + labels[level + 1 :]].append(at)
         return found
+
+    def series(self, family: list[int], depth: int) -> list[list[int]]:
+        """Those of a family whose labels differ only in a number or a time, as Q1 to Q4 do beside Target."""
+        found = defaultdict(list)
+        for at in family:
+            phrase = self.grid.glossary.phrases[self.paths[at, depth]]
+            found[_COUNTING.sub("#", " ".join(phrase))].append(at)
+        parts = sum(not self.totals[at] for at in family)
+        return sorted((run for run in found.values() if 1 < len(run) < parts), key=len, reverse=True)
 
     @cached_property
     def parents(self) -> Ints:

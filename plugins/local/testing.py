@@ -6,6 +6,7 @@ from itertools import permutations
 
 import numpy as np
 
+from ...core.answers.unit_labels import scale_of
 from ...core.plans.conditions import between_fields, related
 from ...core.plans.plan import Aggregate, Condition, Relation, Scalar, Select, Test
 from .bounds import Amount, Bound
@@ -19,7 +20,6 @@ from .side import LONG, Side
 _FIELDS_TRIED = 3
 _FIELDS_CONSIDERED = 12
 _REACH = 4  # words between a cue and the field that it is about
-_UNIT_SCALES = {"thousand": 1e3, "000": 1e3, "million": 1e6, "billion": 1e9}
 _SIGNS = {"dollar": "$", "gbp": "£", "euro": "€", "yen": "¥"}
 _TEXT_TESTS: tuple[Test, ...] = ("contains", "starts")
 
@@ -38,7 +38,7 @@ def stored(amount: Amount, fields: Side, across: int) -> float:
     if profile.percent or (amount.percent and profile.magnitude <= 0.01):
         return amount.number / 100 if amount.percent or abs(amount.number) > 1 else amount.number
     unit = fields.axis.units.get(int(fields.lines[across]), fields.grid.table.unit)
-    scale = next((scale for word, scale in _UNIT_SCALES.items() if word in unit), 1)
+    scale = scale_of(unit)
     return amount.number / scale if abs(amount.number) > 30 * 10**profile.magnitude else amount.number
 
 
@@ -127,21 +127,23 @@ def _flags(scene: Scene, side: Side, fields: Lines) -> Iterator[Criterion]:
     wording, other = scene.wording, fields.side
     for across in fields.best(_FIELDS_CONSIDERED) if side is side.grid.things else ():
         words = np.flatnonzero((scene.by_path(other, across) >= MATCHED) & ~wording.filler).tolist()
-        profile = other.profile(across)
-        if not words or profile.length > 2 or profile.dates or profile.magnitude > 0.01:
-            continue
-        held = [value for value in side.strip(across).distinct[:9] if value is not None]
-        yes = [
-            str(value) for value in held if str(value).strip().lower() in stems_of_kind("yes") or value == 1
-        ]
-        if yes and len(held) <= 5 and all(isinstance(value, str) or value in (0, 1) for value in held):
-            operand: tuple[Scalar, ...] = tuple(yes)
-            criterion = Criterion.testing(
-                "flag", scene, side, across, words, (Condition(other.field(across), "=", operand),)
-            )
+        if words and (yes := yeses(side, across)):
+            tests = (Condition(other.field(across), "=", yes),)
+            criterion = Criterion.testing("flag", scene, side, across, words, tests)
             yield criterion
             for span in wording.spans("not", "empty")[:1]:
                 yield criterion.opposite(wording.only(span))
+
+
+def yeses(side: Side, across: int) -> tuple[Scalar, ...]:
+    """The values that mean yes, if a field is one of yes and no."""
+    profile = side.other.profile(across)
+    if profile.length > 2 or profile.dates or profile.magnitude > 0.01:
+        return ()
+    held = [value for value in side.strip(across).distinct[:9] if value is not None]
+    if len(held) > 5 or not all(isinstance(value, str) or value in (0, 1) for value in held):
+        return ()
+    return tuple(str(each) for each in held if str(each).strip().lower() in stems_of_kind("yes") or each == 1)
 
 
 def _against_fields(scene: Scene, side: Side, fields: Lines) -> Iterator[Criterion]:
@@ -150,8 +152,8 @@ def _against_fields(scene: Scene, side: Side, fields: Lines) -> Iterator[Criteri
     spans = wording.spans("more", "less", "rise", "fall", "best", "worst")
     if (
         not spans
-        or not wording.has("which", "count", "list", "who", "what")
         or wording.has("or", "largest", "smallest")
+        or (wording.has("much") and not wording.has("count"))
     ):
         return
     upward = any(span in spans for span in wording.spans("more", "rise", "best"))

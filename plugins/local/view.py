@@ -12,6 +12,7 @@ from ...core.plans.plan import DatePart, Reduction
 from .columns import Columns
 from .criterion import Criterion
 from .drafts import Figure
+from .hunches import hunches
 from .lexicon import Reals
 from .likeness import MATCHED, SYNONYM
 from .lines import lines_of
@@ -76,7 +77,7 @@ class View:
         found = list(dict.fromkeys([*found[:filters], *found[-1:]]))
         return found + [
             family
-            for family in self.things.families[:families]
+            for family in self.things.first_families(families)
             if family.level
             or not any(np.array_equal(family.members, each.members) for each in found[-1:])
             or self.scene.grid.table.kind == "crosstab"
@@ -172,10 +173,13 @@ def views_of(scene: Scene, scorer: Callable[[Columns], Reals]) -> list[View]:
     grid = scene.grid
     named = [naming_criteria(scene, side) for side in grid.sides]
     lines = [lines_of(scene, side, named, scorer) for side in grid.sides]
+    hinted: list[list[Criterion]] = [[], []]
     for at, side in enumerate(grid.sides):
         if side is grid.things or grid.is_symmetric:
             named[at] = named[at] + testing_criteria(scene, side, lines[1 - at])
+            hinted[at] = hunches(scene, side, lines[1 - at])
     things, fields = (
-        Picks(scene, lines[side.number], named[side.number]) for side in (grid.things, grid.things.other)
+        Picks(scene, lines[side.number], named[side.number], hinted[side.number])
+        for side in (grid.things, grid.things.other)
     )
     return [View(scene, things, fields), View(scene, fields, things)][: 1 + (fields.side.size > 1)]

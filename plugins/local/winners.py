@@ -6,6 +6,7 @@ from itertools import product
 
 from ...core.plans.plan import Reduction
 from .drafts import Draft, Figure
+from .likeness import MATCHED
 from .pick import FAMILY, FILTER, Pick
 from .scene import Scene
 from .testing import stored
@@ -54,6 +55,9 @@ def winners(view: View) -> Iterator[Draft]:
     if not superlative and not comparative:
         return
     labels = view.fields.names if view.is_natural else view.fields.answers[:2]
+    # "The price of the oldest van" gives one field of figures for the winner in another.
+    named = [each for each in view.fields.best(2) if each.feature("telling_cover") >= MATCHED]
+    labels = list(dict.fromkeys([*labels, *(named if view.scene.grid.things is view.things.side else ())]))
     for things, each in product(view.sets(4, 5), _ranked_fields(view)):
         figure = view.figure(things, each)
         yield from rankings("extreme", figure) if superlative else ()

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.plans.strip import Mask
 from .lexicon import NEVER_INFLECTED, Entries, Reals, cues, look_up
-from .words import LONGEST_PHRASE, MONTHS, Word, is_year, stem, words_of
+from .words import LONGEST_PHRASE, MONTHS, Word, is_year, stem, undone, words_of
 
 # The cues of data/cues.txt that are about the operation. The rest say what a label is about.
 CUES = (
@@ -139,6 +139,11 @@ class Wording:
         return np.array([word.text.endswith("s") and word.text != word.stem for word in self.words])
 
     @cached_property
+    def undone(self) -> Mask:
+        """The words that open with "un" or "non"."""
+        return np.array([undone(word) != word for word in self.stems])
+
+    @cached_property
     def years(self) -> Mask:
         return np.array([is_year(word) for word in self.texts])
 
@@ -237,6 +242,12 @@ class Wording:
             for span in self.spans("whether")
         )
         return opens and not self.has(*_ASKING)
+
+    @cached_property
+    def may_be_yes_or_no(self) -> bool:
+        """The same, or a bare comparison: "flour above minimum?"."""
+        bare = self.has("more", "less", "rise", "fall") and not self.has(*_ASKING, *SUPERLATIVES, "list")
+        return self.yes_or_no or bare
 
     @cached_property
     def gist(self) -> Reals:

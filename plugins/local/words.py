@@ -17,10 +17,13 @@ _WORD = re.compile(
 )
 _SUPERSCRIPTS = re.compile("(?<!m)[¹²³⁰-⁹]")
 _APOSTROPHE = re.compile(r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b", re.IGNORECASE)
-_GLUED = re.compile(r"(?:fy|cy)(\d\d|\d{4})|(\d{4})(q[1-4]|h[12])|(\d{4})m(\d\d)|([a-z]{4,})(\d+)")
+_GLUED = re.compile(
+    r"(?:fy|cy)(\d\d|\d{4})([a-z])?|((?:19|20)\d\d)(q[1-4]|h[12]|[a-fpr])|(\d{4})m(\d\d)|([a-z]{4,})(\d+)"
+)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _NUMERAL = re.compile(r"0*(\d+)(?:st|nd|rd|th)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_UNDOING = re.compile(r"^(?:un(?!der|i[tovfq])|non)(?=\w{3})")
 _DASHES = str.maketrans("–—−‐‑", "-----")
 _ENDINGS = (("ies", "y"), ("ied", "y"), ("sses", "ss"), ("ings", ""), ("ing", ""), ("ed", ""), ("s", ""))
 MONTHS = (
@@ -90,6 +93,11 @@ def stem(word: str) -> str:
     return word[:-1] if len(word) > 4 and word[-1] == "e" else word
 
 
+def undone(word: str) -> str:
+    """A word without its "un" or "non"."""
+    return _UNDOING.sub("", word)
+
+
 def is_year(word: str) -> bool:
     return bool(_YEAR.fullmatch(word))
 
@@ -134,9 +142,9 @@ def _parts(written: str) -> tuple[str, ...]:
     if not glued:
         return (word,)
     if glued[1]:
-        return ("fy", glued[1] if len(glued[1]) == 4 else f"20{glued[1]}")
-    if glued[4] and 1 <= int(glued[5]) <= 12:
-        return (glued[4], MONTHS[int(glued[5]) - 1])
+        return ("fy", glued[1] if len(glued[1]) == 4 else f"20{glued[1]}", *(glued[2] or ""))
+    if glued[5] and 1 <= int(glued[6]) <= 12:
+        return (glued[5], MONTHS[int(glued[6]) - 1])
     return tuple(filter(None, glued.groups()))
 
 

@@ -30,3 +30,16 @@ def test_a_merged_value_comes_once_and_text_stays_text():
     found = [(r.table, r.row_path, r.value) for r in tidy(tree_of(drawing, "A2:A3 D2:D3"))]
     assert [value for _, _, value in found if value not in ("Hose", "Tap")] == [date(2024, 5, 1), 12, "007"]
     assert (found[-1][0], found[-1][1][0]) == ("A1:D3", "A-71")
+
+
+def test_a_unit_of_the_table_is_not_given_to_a_figure_of_another_kind():
+    drawing = """
+    *Results (in $ millions)
+    *Line | *2023 | *2024
+    Revenue | 910 | 985
+    Net income | 64 | 71
+    Earnings per share | 1.28 | 1.42
+    """
+    units = {record.row_path[-1]: record.unit for record in tidy(tree_of(drawing))}
+    assert units["Revenue"] == "$ million"
+    assert "million" not in units["Earnings per share"]

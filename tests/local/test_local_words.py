@@ -22,6 +22,8 @@ from cellcite.plugins.local.words import words_of
         ("invoices", "Invoiced"),
         ("R&D", "r and d"),
         ("00257", "257"),
+        ("2023r", "2023 r"),
+        ("FY25F", "fy 2025 f"),
     ],
 )
 def test_two_spellings_give_the_same_stems(one, two):

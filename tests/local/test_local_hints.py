@@ -1,0 +1,126 @@
+"""Questions that say less than the sheet does, or say it otherwise."""
+
+from datetime import date
+
+import pytest
+from books import write_book
+
+import cellcite
+from cellcite.plugins.local.captions import pairs_in
+from cellcite.plugins.local.glossary import Glossary, Label
+from cellcite.plugins.local.lexicon import stems_in
+from cellcite.plugins.local.mentions import Mentions
+from cellcite.plugins.local.thesaurus import HINTS, SYNONYMS, meanings
+from cellcite.plugins.local.wording import Wording
+from cellcite.plugins.local.words import listed
+
+SHEETS = {
+    "orders": [
+        ["Order", "Customer", "Amount", "Discount", "Paid on", "Margin"],
+        ["O-11", "Ashby", 300, 0, date(2024, 5, 2), 40],
+        ["O-12", "Brenner", 450, 25, None, -15],
+        ["O-13", "Corby", 120, 0, None, 12],
+        ["O-14", "Dunn", 800, 60, date(2024, 5, 9), 95],
+        ["O-15", "Eskin", 210, 10, date(2024, 5, 11), 8],
+    ],
+    "weeks": [
+        ["Item", "Price", "Wk 1", "Wk 2", "Wk 3", "Wk 4"],
+        ["Scones", 2.5, 40, 44, 38, 50],
+        ["Soup", 5.2, 21, 18, 30, 27],
+        ["Toast", 1.9, 60, 52, 57, 49],
+    ],
+    "ages": [
+        ["Age", "Members", "Visitors"],
+        ["Under 18", 41, 130],
+        ["18 to 24", 66, 210],
+        ["25 to 34", 120, 340],
+        ["35 to 64", 305, 415],
+        ["65 and over", 88, 95],
+    ],
+    "journal": [
+        ["Month", "Day", "Summary", "Debit"],
+        [4, 28, "Stationery", 35],
+        [5, 4, "Freight", 120],
+        [5, 4, "Postage", 18],
+        [5, 15, "Repairs", 260],
+        [6, 4, "Cleaning", 75],
+    ],
+    "signed": [
+        ["Stock count"],
+        ["Item", "Counted", "Expected"],
+        ["Bolts", 120, 125],
+        ["Nuts", 340, 340],
+        ["Washers", 95, 90],
+        [],
+        ["Prepared by: Mina Oduya    Checked by: Rolf Tanner"],
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "values"),
+    [
+        ("orders", "which orders are unpaid", ["O-12", "O-13"]),
+        ("orders", "how many orders were discounted", [3]),
+        ("weeks", "average weekly scones sold", [43]),
+        ("weeks", "total soup for weeks 2 to 4", [75]),
+        ("ages", "how many members are under 35 in total", [227]),
+        ("journal", "total debit on May 4", [138]),
+        ("signed", "who checked it?", ["Rolf Tanner"]),
+    ],
+)
+def test_the_meant_reading_is_given_or_offered(tmp_path, name, question, values):
+    answer = cellcite.open(write_book(tmp_path / "book.xlsx", Sheet=SHEETS[name])).ask(question)
+    offered = [answer.values] if answer.status == "answered" else [each.values for each in answer.candidates]
+    assert values in offered
+
+
+def covers(question, *labels):
+    mentions = Mentions.of(Wording.of(question), Glossary.of([Label(text, 0) for text in labels]))
+    return mentions.cover[:-1].tolist()
+
+
+@pytest.mark.parametrize(
+    ("question", "meant", "other"),
+    [
+        ("sales in 2017", "2017a", "2018b"),
+        ("sales in April 2025", "Apr-25", "Apr-24"),
+        ("sales in q1 24", "Q1 2024", "Q1 2025"),
+        ("non-resident employers", "Employers", "Non-employers"),
+        ("patients without diabetes", "No diabetes", "No asthma, diabetes unknown"),
+        ("diluted RPU", "Diluted revenue per unit", "Diluted units"),
+        ("total for contractors", "Contractorsb", "Containersb"),
+    ],
+)
+def test_a_label_is_matched_as_people_write_it(question, meant, other):
+    one, two = covers(question, meant, other)
+    assert one > 0.75 > two
+
+
+def test_a_hint_leans_towards_a_label_without_matching_it():
+    mentions = Mentions.of(Wording.of("earthquake"), Glossary.of([Label("Depth", 0), Label("Price", 0)]))
+    assert mentions.loose[0, 0] >= 0.5 > mentions.loose[1, 0]
+    assert not mentions.firm.any()
+
+
+@pytest.mark.parametrize("name", [SYNONYMS, HINTS])
+def test_searching_a_word_list_finds_every_phrase_in_it(name):
+    for asked, offered in listed(name):
+        for phrase in asked.split(", ") if asked else offered:
+            stems = stems_in(phrase)
+            found = dict(meanings(name, stems)).get(range(len(stems)))
+            assert found is not None, phrase
+            assert found >= set(map(stems_in, offered)) - {stems}, phrase
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("Unit: ton", [("Unit", "ton")]),
+        ("制表：林一；审核：周二", [("制表", "林一"), ("审核", "周二")]),
+        ("Opens at 9:30", []),
+        ("Stock count", []),
+    ],
+)
+def test_a_cell_may_hold_labels_with_their_values(text, pairs):
+    assert pairs_in(text) == pairs
