@@ -142,6 +142,8 @@ def trials(lines: Scorer, drafts: Scorer, source: Source) -> list[Trial]:
             readings = readings_of(question, slate, drafts)
             best = readings[0]
             right = gives_answer(example, slate.drafts[best.at])
+            if not answer and right_drafts(example, slate)[best.at] and not best.failure:
+                continue  # it found the cell that was labelled empty, and gives its mark, such as "TBC"
             objected = bool(objection(Inquiry(wording, slate, best)))
             found.append(Trial(evidence(slate, readings), right, objected, bool(answer), source.origin))
     return found
@@ -242,7 +244,7 @@ def train(books: Sequence[Source], jobs: int) -> Model:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path, help="the folder that holds hitab-train")
-    parser.add_argument("--books", type=int, default=800, help="how many workbooks to generate")
+    parser.add_argument("--books", type=int, default=1100, help="how many workbooks to generate")
     parser.add_argument("--written", type=Path, nargs="+", default=sorted(WRITTEN.glob("*.txt")))
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--out", type=Path, default=DATA)

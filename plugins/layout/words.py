@@ -31,6 +31,7 @@ _NAMED = re.compile(rf"\b(?:{_TOTAL})\b|{_HAN_TOTAL}|汇总|集計")
 _SUMMARY = re.compile(
     r"(?:(?:overall|weighted|grand|national|monthly) )?(?:average|avg|mean|median)|overall|all|both sexes"
     r"|max|min|maximum|minimum|highest|lowest|count|std ?dev|standard deviation"
+    r"|(?:points|marks) (?:possible|available)|possible (?:points|marks)|(?:max|full) (?:points|marks|score)"
     r"|durchschnitt|mittelwert|moyenne|promedio|ensemble|平均值?|全体|全部"
 )
 _HINT = re.compile(

@@ -36,6 +36,7 @@ from .pick import FAMILY, LINE, Pick
 from .selects import select_of
 from .side import Side
 
+_CLEAR_LEAD = 0.2  # in cover, of one label of a cell over another
 _CHANGES: dict[str, Operator] = {"top_difference": "difference", "top_growth": "growth", "top_ratio": "ratio"}
 
 
@@ -124,10 +125,12 @@ def _quoted(figure: Figure) -> Quote | None:
         return None
     cell = figure.things.side.cell(figure.things.at, figure.field.at)
     mentions = Mentions.of(figure.scene.wording, Glossary.of([Label(label, TITLES) for label, _ in pairs]))
-    at = int(mentions.loose_cover[:-1].argmax())
+    covers = mentions.loose_cover[:-1]
+    best = np.flatnonzero(covers > covers.max() - _CLEAR_LEAD)
     own_label = any(header.cell == cell for header in figure.things.side.path(figure.things.at))
     is_caption = own_label and figure.scene.grid.table.kind == "form"
-    return Quote(cell, pairs[at][1]) if is_caption or mentions.loose_cover[at] >= MATCHED else None
+    is_asked = len(pairs) == 1 and mentions.cover[0] >= MATCHED
+    return Quote(cell, pairs[best[0]][1]) if len(best) == 1 and (is_caption or is_asked) else None
 
 
 def _listed(draft: Draft) -> Plan:

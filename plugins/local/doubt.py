@@ -12,10 +12,13 @@ _RIVAL_SHARE = 0.25  # of the best reading's chance
 # In the order in which they explain best.
 _OBJECTIONS = (
     strangers.near_miss,
+    strangers.opposite_word,
     strangers.half_a_name,
     strangers.missing_time,
     omissions.dropped_day_or_year,
+    strangers.other_day,
     omissions.dropped_bound,
+    omissions.one_band_for_several,
     omissions.dropped_name,
     strangers.rival_name,
     strangers.absent_sibling,

@@ -25,6 +25,8 @@ _TERSE = 4  # words; so short a question may be a count without saying so
 
 
 def drafts_of(view: View) -> list[Draft]:
+    if view.is_breakdown and (found := [each for each in _breakdowns(view) if makes_sense(view, each)]):
+        return found
     own = (_lookups, _lists, _counts, _totals, _breakdowns, _blocks, _checks)
     families = (*own, winners, grouped, top_changes, pairs)
     return [draft for family in families for draft in family(view) if makes_sense(view, draft)]

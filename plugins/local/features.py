@@ -19,6 +19,7 @@ from .pick import FEATURES, LINE, Pick
 from .relations import relation_features
 from .scene import Scene
 from .search import Standing
+from .side import LONG
 from .wording import Wording
 
 _OF_SECOND = (
@@ -77,6 +78,9 @@ def describe(
         * np.array([abs(each.number) > 100 for each in firsts]),
         "doubled": gathered(firsts, _doubled)[:, 0],
         "label_is_tested": np.array([_tests_label(draft) for draft in drafts]),
+        "variety": gathered(
+            [(each.first.things, each.label or each.first.field) for each in drafts], _variety
+        )[:, 0],
         "places": np.array([draft.count - draft.skip for draft in drafts]),
         "broken_down": np.array([draft.by is not None for draft in drafts]),
         "breakdown_offered": np.full(len(drafts), any(draft.by for draft in drafts)),
@@ -110,6 +114,15 @@ def _doubled(figure: Figure) -> list[float]:
     named, criteria = figure.field.explains, figure.things.criteria
     by_values = [each for each in criteria if each.kind in ("value", "header", "number", "flag")]
     return [max((named[list(each.claims)].min() * (1.5 - each.quality) for each in by_values), default=0)]
+
+
+def _variety(picks: tuple[Pick, Pick]) -> list[float]:
+    """How many different values the lines have in the field that answers; -1 where that is not known."""
+    things, across = picks
+    side = things.side
+    if len(things.members) < 2 or len(across.members) != 1 or side.size > LONG or across.side is side:
+        return [-1]
+    return [len(set(side.strip(across.at).codes[side.offsets[things.members]].tolist()))]
 
 
 def _tests_label(draft: Draft) -> bool:

@@ -16,15 +16,16 @@ from .words import MONTHS, words_of
 
 TRAITS = (
     "person", "place", "money", "quantity", "identifier", "whole", "usual", "harm", "not", "percent",
-    "target",
+    "target", "rate", "running", "change",
 )  # fmt: skip
 ROWS, COLUMNS, TITLES = 0, 1, 2
 
 _LONGEST_LABEL = 300  # characters; the rest of a long text is not matched
 _ASIDE = re.compile(r"[(\[（].*?[)\]）]")
 _NUMBERED_QUARTER = re.compile(r"^(\d{4})/([1-4])$")
-_SHORT_YEAR = re.compile(r"[A-Za-z]{3,9}(?:-| ?['’])\d\d|[QH][1-4][- '’]+\d\d")
+_SHORT_YEAR = r"[A-Za-z]{3,9}(?:-| ?['’])\d\d|[QH][1-4][- '’]+\d\d"
 _FEW_DAYS = 5
+_EXCEPTING, _MOST_EXCEPTED = (("except",), ("exclud",), ("excl",), ("other", "than")), 3
 _FILLER, _LIGHT, _IN_ASIDE = 0.1, 0.6, 0.35
 _SLIGHT = 0.15  # more than a filler weighs, and less than any other word
 _LONGEST_ACRONYM, _LONGEST_NAME = 5, 9  # letters, and words of a label that has initials
@@ -140,10 +141,22 @@ class Glossary:
             places[word].append(at)
         return places
 
+    @cached_property
+    def excepted(self) -> list[int]:
+        """The places of what labels leave out: the furniture of "Wood products, except furniture"."""
+        found: list[int] = []
+        for place in [
+            place for phrase in _EXCEPTING for place in self.places_of(phrase)[len(phrase) - 1 :: len(phrase)]
+        ]:
+            end = self.starts[self.owners[place]] + self.sizes[self.owners[place]]
+            found += range(place + 1, min(end, place + 1 + _MOST_EXCEPTED))
+        return found
+
     def is_year_at(self, place: int) -> bool:
         """Whether two digits there close a label such as "Apr-25" or "Q1 25", and so are a year."""
-        label = self.labels[self.owners[place]]
-        return not label.day and bool(_SHORT_YEAR.fullmatch(label.text.strip()))
+        label, opening = self.labels[self.owners[place]], self.phrases[self.owners[place]][0]
+        is_season = opening in MONTHS or len(opening) == 2
+        return is_season and not label.day and bool(re.fullmatch(_SHORT_YEAR, label.text.strip()))
 
     @cached_property
     def has_days(self) -> bool:

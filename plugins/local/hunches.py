@@ -12,7 +12,7 @@ from .likeness import MATCHED
 from .lines import Lines
 from .scene import Scene
 from .side import LONG, Side
-from .testing import yeses
+from .testing import or_blank, yeses
 
 _HINTED = 0.3  # the likeness in meaning from which a word may be about a field or a value
 _FIELDS_TRIED, _VALUES_TRIED = 2, 2
@@ -60,10 +60,12 @@ def _of_fields(scene: Scene, side: Side, fields: Lines) -> Iterator[Criterion]:
             continue
         words = [int(hint.argmax())]
         against = {_ABSENT: wording.marked("not", "empty"), _NEGATIVE: wording.marked("fall", "less")}
+        if wording.undone[words[0]] and scene.by_path(other, across)[words[0]] < MATCHED:
+            del tests[_PRESENT]
         for hunch, test in tests.items():
             explains = np.maximum(hint * wording.only(words), against.get(hunch, 0), dtype=np.float32)
             criterion = Criterion.testing("hunch", scene, side, across, words, (test,), explains)
-            yield replace(criterion, quality=float(hint.max()), hunch=hunch)
+            yield replace(or_blank(side, criterion), quality=float(hint.max()), hunch=hunch)
 
 
 def _of_values(scene: Scene, side: Side) -> Iterator[Criterion]:

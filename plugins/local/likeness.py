@@ -10,7 +10,7 @@ import numpy as np
 from ...core.plans.strip import Mask
 from .glossary import TITLES, Glossary
 from .lexicon import Phrase, Reals, look_up
-from .thesaurus import HINTS, SYNONYMS, meanings, opening_with
+from .thesaurus import HINTS, SYNONYMS, contrasts, meanings, opening_with
 from .wording import Wording
 from .words import LONGEST_PHRASE, MONTHS, stem, undone
 
@@ -35,12 +35,14 @@ class Likeness:
     """A row for each word of the question and a column for each word of the labels.
 
     `firm` goes by spelling and the thesaurus, `loose` by the word vectors and hints too. `near` marks
-    a name that is spelt almost the same, which may be a slip or may be somebody else.
+    a name that is spelt almost the same, which may be a slip or may be somebody else. `contrary` marks
+    a word that the question does not say, and says the opposite of.
     """
 
     firm: Reals
     loose: Reals
     near: Mask
+    contrary: Mask
 
 
 def likeness(wording: Wording, glossary: Glossary) -> Likeness:
@@ -58,6 +60,12 @@ def likeness(wording: Wording, glossary: Glossary) -> Likeness:
     _bind_negations(wording, glossary, firm)
     if not glossary.stems.keys() & {"includ", "incl"}:
         firm[wording.included] = firm[wording.included].clip(max=OUTDONE)
+    if (
+        glossary.excepted
+        and not wording.has("not")
+        and {"ex", "before", "less", "net"}.isdisjoint(wording.texts)
+    ):
+        firm[:, glossary.excepted] = firm[:, glossary.excepted].clip(max=_UNRELATED)
     near = firm == np.float32(NEAR_NAME)
     outdone = near & (firm.max(axis=1) > NEAR_NAME + 0.01)[:, None]
     firm[outdone] = 0
@@ -65,7 +73,19 @@ def likeness(wording: Wording, glossary: Glossary) -> Likeness:
     loose = np.maximum(firm, related[:, glossary.words])
     for words, places in _in_labels(wording, glossary, meanings(HINTS, wording.stems)):
         loose[words, places] = np.maximum(loose[words, places], _HINTED + _HINTED * loose[words, places])
-    return Likeness(firm, np.maximum(firm, loose.clip(max=SYNONYM)), near & ~outdone)
+    for at in np.flatnonzero(wording.undone).tolist():  # "unshipped" is about the field Shipped
+        places = glossary.places_of((undone(wording.stems[at]),))
+        loose[at, places] = SYNONYM
+    contrary = _contrary(wording, glossary) & (firm.max(axis=0) < MATCHED)
+    return Likeness(firm, np.maximum(firm, loose.clip(max=SYNONYM) * ~contrary), near & ~outdone, contrary)
+
+
+def _contrary(wording: Wording, glossary: Glossary) -> Mask:
+    by_stem = np.zeros((len(wording), len(glossary.stems)), np.bool_)
+    for at in np.flatnonzero(wording.content).tolist():
+        others = contrasts().get(wording.stems[at], set()) & glossary.stems.keys()
+        by_stem[at, [glossary.stems[other] for other in others]] = True
+    return by_stem[:, glossary.words]
 
 
 class _Known(NamedTuple):

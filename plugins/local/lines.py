@@ -214,6 +214,7 @@ def _places(scene: Scene, side: Side, at: Ints) -> Columns:
         "is_key": 1 - is_data * same,
         "is_naming": (at == side.naming) + 2 * (at == side.describing) * same,
         "is_total": (side.totals[np.minimum(at, side.size - 1)] & is_data) * same,
+        "reach": np.array([side.reach(each) for each in at.tolist()]),
         "place": np.where(is_data, at / max(side.size - 1, 1), -1),
         "latest": np.array(
             [recency.get(moments[each], -1) if each in moments else 0 for each in at.tolist()]
@@ -240,6 +241,9 @@ def _fitness(scene: Scene, side: Side, at: Ints, features: Columns, crossing: li
     names = (
         wording.has("who") * worded * (0.3 + 0.7 * features["is_person"])
         + wording.has("where") * worded * features["is_place"]
+        + (wording.has("identifier") and not wording.has("count"))
+        * features["is_identifier"]
+        * features["gain"].clip(max=1)
         + wording.has("when") * np.maximum(features["dates"], features["years"])
     )
     figures = (

@@ -9,6 +9,8 @@ from .lexicon import Reals
 from .likeness import MATCHED, likeness
 from .wording import Wording
 
+CONTRARY = 2  # a clash with the opposite word: "fathers" for "Mothers"
+
 
 @dataclass(frozen=True, eq=False)
 class Mentions:
@@ -74,7 +76,7 @@ def _compare(wording: Wording, glossary: Glossary) -> dict[str, Reals]:
         "verbatim": ((runs == glossary.sizes - 1) & (cover > 0.9)).astype(np.float32),
         "gist": glossary.gists @ wording.gist,
         "near": by_label(alike.near.astype(np.float32)),
-        "clash": by_label(clash * (1 - alike.loose)),
+        "clash": by_label(np.maximum(clash * (1 - alike.loose), CONTRARY * (alike.contrary & strangers))),
         "name_clash": by_label((clash & named).astype(np.float32)),
         "traits": glossary.traits,
     }

@@ -15,13 +15,14 @@ from .likeness import MATCHED
 from .periods import Period
 from .scene import Scene
 from .side import LONG, Side
+from .wording import ORDINALS
 
 _WHOLE = 0.9  # the cover of a label that was said in full
 _HALF = 0.49
 _MOST_NAMED = 24
 _MOST_NUMBER_FIELDS = 40
 _MOST_DATE_FIELDS = 4
-_DATE_PARTS = {"month": "m", "mon": "m", "m": "m", "月": "m", "day": "d", "d": "d", "日": "d"}
+_DATE_PARTS = {"month": "m", "m": "m", "月": "m", "day": "d", "d": "d", "日": "d"}
 _HINTED = 0.35
 _NEGATION_REACH = 3  # words between "excluding" and what it excludes
 
@@ -59,6 +60,9 @@ def _by_labels(scene: Scene, side: Side) -> Iterator[Criterion]:
         )
         if (whole or not outdone) and not stray:
             kept.append((float(worth.max()) * (0.5 if outdone else 1), across, claims, best))
+            # In free text, every note that has the words may be meant, and not only the closest.
+            if across is not None and len(best) < len(labels):
+                kept.append((float(worth.max()) * 0.5, across, claims, labels))
     for _, across, claims, labels in sorted(kept, key=lambda each: -each[0])[:_MOST_NAMED]:
         criterion = _of_labels(scene, side, across, claims, labels)
         if (criterion.mask if across is None else criterion.mask & ~side.totals).any():
@@ -97,7 +101,8 @@ def _of_labels(
     scene: Scene, side: Side, across: int | None, claims: frozenset[int], labels: list[int]
 ) -> Criterion:
     mentions = scene.mentions
-    explains, cover = mentions.firm[labels].max(axis=0), float(mentions.telling_cover[labels].max())
+    explains, covers = mentions.firm[labels].max(axis=0), mentions.telling_cover[labels]
+    cover = float(covers.max() if across is None else covers.mean())
     if across is None:
         mask = np.asarray(np.isin(side.paths[: side.size], labels).any(axis=1))
         return Criterion("header", mask, claims, explains, quality=cover, labels=tuple(labels))
@@ -123,6 +128,8 @@ def _by_numbers(scene: Scene, side: Side) -> Iterator[Criterion]:
         for amount in scene.amounts
         if amount.words.start not in bounded and not _counts_things(scene, amount.words.start)
     ]
+    if side is not side.grid.things:  # "first" may be a record's rank, but picks no field that holds a 1
+        amounts = [each for each in amounts if not scene.wording.texts[each.words.start].endswith(ORDINALS)]
     if not amounts or (side is not side.grid.things and fields.size > _MOST_NUMBER_FIELDS):
         return
     for across in range(len(fields.lines) if side.size > LONG else min(fields.size, _MOST_NUMBER_FIELDS)):
@@ -213,7 +220,8 @@ def _by_dated_values(scene: Scene, side: Side, period: Period) -> Iterator[Crite
 def _by_date_parts(scene: Scene, side: Side, period: Period) -> Iterator[Criterion]:
     """Journals that give the month and the day as figures, each in a field of its own."""
     fields, start, end = side.other, period.start, period.end
-    if not start.first or period.relation or (start.day and start.first != end.first):
+    open_ended = any(each.relation and period.words.start in each.words for each in scene.periods)
+    if not start.first or open_ended or (start.day and start.first != end.first):
         return
     parts = {
         part: across
@@ -223,6 +231,8 @@ def _by_date_parts(scene: Scene, side: Side, period: Period) -> Iterator[Criteri
         if fields.profile(across).integers > 0.5
     }
     wanted = {"m": range(start.first, end.last + 1), "d": range(start.day, end.day + 1) if start.day else ()}
+    if "m" in parts and "d" not in parts and fields.path(parts["m"])[-1].label.casefold().strip(" .") == "m":
+        return  # by itself, M is as likely a size
     if all(part in parts for part, numbers in wanted.items() if numbers) and wanted["m"]:
         tests = tuple(
             Condition(fields.field(parts[part]), "=", tuple(map(float, numbers)))

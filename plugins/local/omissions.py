@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from .bands import band_of
 from .glossary import TRAITS, spelt_out
 from .inquiry import FIELDS_SEEN, GUESSED, SHORT, UNSAID, Inquiry
 from .likeness import MATCHED, SYNONYM
+from .pick import LINE
 
 _NARROWING = ("for", "from", "with", "by", "at", "in", "to")
 _PREDICATING = ("is", "are", "was", "were", "been", "not", "still", "how", "marked")
@@ -15,6 +17,27 @@ def dropped_bound(inquiry: Inquiry) -> str:
     for bound in inquiry.scene.bounds if inquiry.is_of_many else ():
         if all(inquiry.left[amount.words].all() for _, amount in bound.limits):
             return inquiry.say("No reading applies the condition {}.", inquiry.wording.only(bound.words) > 0)
+    return ""
+
+
+def one_band_for_several(inquiry: Inquiry) -> str:
+    """ "Under 60 days" is not the band 31-60 alone, nor are "the first 3 weeks" week 3."""
+    wording, conventions = inquiry.wording, inquiry.scene.grid.table.sheet.conventions
+    figures = wording.numeric & ~wording.years & ~inquiry.left
+    lines = [pick for pick in inquiry.draft.picks if pick.shape == LINE]
+    for span in wording.spans("above", "below", "at_least", "at_most", "earliest", "latest"):
+        near = [at for at in range(span.stop, min(span.stop + 2, len(wording))) if figures[at]]
+        if not near or not inquiry.left[span].any():
+            continue
+        for label in (label for pick in lines for label in pick.side.named.get(pick.at, ())):
+            band = (
+                band_of(label.text, conventions)
+                if wording.stems[near[0]] in spelt_out(label.text)[0]
+                else None
+            )
+            if band and np.isfinite(band[:2]).all():
+                words = wording.only(range(span.start, near[0] + 1)) > 0
+                return inquiry.say("No reading applies the condition {}.", words)
     return ""
 
 

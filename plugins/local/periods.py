@@ -152,7 +152,7 @@ def _open(wording: Wording, period: Period) -> list[Period]:
     found = [
         replace(period, words=range(first, words.stop), relation=_OPEN_ENDS[kind])
         for first, kind in sorted(cues)[:1]
-        if wording.texts[first] not in ("over", "under")
+        if wording.texts[first] not in ("over", "under", "within")
     ]
     for kind, relation in (("or_more", _OPEN_ENDS["at_least"]), ("or_less", _OPEN_ENDS["at_most"])):
         ends = [span.stop for span in wording.spans(kind) if span.start == words.stop]

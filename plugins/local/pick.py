@@ -19,7 +19,8 @@ OF_LINES = (
     "is_percent", "is_target", "is_key", "is_naming", "is_total", "place", "year", "down", "of_records",
     "lines", "figures", "dates", "percent", "integers", "years", "variety", "length", "coded", "magnitude",
     "is_usual", "latest", "in_percent", "equals", "betters", "given", "kind_fit", "kind_ahead", "answer_fit",
-    "answer_ahead", "reference_gain", "unasked_usual", "unasked_target",
+    "answer_ahead", "reference_gain", "unasked_usual", "unasked_target", "reach",
+    "is_rate", "is_running", "is_change",
 )  # fmt: skip
 OF_SETS = (
     "shape", "members", "share", "chance", "mean_score", "worth_behind", "criteria", "alternatives",

@@ -13,6 +13,7 @@ from .glossary import TRAITS
 from .lexicon import Reals
 from .likeness import MATCHED
 from .lines import Lines
+from .mentions import CONTRARY
 from .pick import FAMILY, FEATURES, FILTER, LINE, OF_LINES, OF_SETS, Pick
 from .scene import Scene
 from .siblings import families_of
@@ -47,7 +48,7 @@ class Picks:
             loose = np.maximum(lines.loose[row], explains)
             near, clash, features = (
                 lines.near[row] * self._holds_names,
-                lines.clash[row] * self._holds_names,
+                lines.clash[row] * (self._holds_names | (lines.clash[row] == CONTRARY)),
                 self._table[row],
             )
             self._lines[at] = Pick(self.side, LINE, np.array([at]), explains, loose, near, clash, features)
@@ -156,7 +157,11 @@ class Picks:
         """ "Packaging" is the category of that name, and not a part of the supplier Brindlow Packaging."""
         partial = criterion.kind == "value" and criterion.quality < _SAID_IN_PART and not criterion.named
         return partial and any(
-            each.claims == criterion.claims and each.labels and each.quality == 1 for each in self.criteria
+            each.claims == criterion.claims
+            and each.labels
+            and each.quality == 1
+            and each.across != criterion.across
+            for each in self.criteria
         )
 
     def _is_anywhere(self, criterion: Criterion) -> bool:

@@ -38,6 +38,7 @@ _JUDGED = (
     "field_rare_ahead", "things_rare_ahead", "things_hunch", "things_by_versus", "field_gain_behind",
     "field_telling_cover", "field_loose_cover", "things_telling_cover", "is_count", "is_sum", "is_distinct",
     "figure_text", "things_members", "second_score", "label_answer_ahead", "table_tables",
+    "variety", "things_reach", "things_is_total", "plural_focus",
 )  # fmt: skip
 
 

@@ -115,6 +115,7 @@ class Search:
         order = self.question.workbook.sheet_names
         for scene in self.scenes:
             views = views_of(scene, scorer)
+            views = views[:1] if views[0].is_breakdown else views
             drafts += [draft for view in views for draft in drafts_of(view)]
             twins = self.twins[scene.grid]
             parts = [grid for grid in twins if not grid.is_whole]

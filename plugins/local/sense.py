@@ -4,19 +4,21 @@ import math
 from collections.abc import Callable
 
 from .drafts import Draft, Figure
+from .glossary import TRAITS, spelt_out
 from .likeness import MATCHED, SYNONYM
-from .pick import FAMILY, Pick
+from .pick import FAMILY, LINE, Pick
 from .view import View
 
 _UNNAMED = 0.35
 _LARGEST_PERCENTAGE = 1_000
 _FIELDS_SEEN = 20
 _FEW = 3
+_OF_PLANS = ("target", "difference", "more", "less", "compared", "growth", "points")
 _PARTLY = 0.9  # the quality of a label that the question says only a part of
 
 
 def makes_sense(view: View, draft: Draft) -> bool:
-    rules = _AGAINST.get(draft.operation, ())
+    rules = (*_AGAINST.get(draft.operation, ()), _plan_for_an_actual)
     return not (
         _doubles(draft.first) or _one_of_many_groups(draft.first) or any(rule(view, draft) for rule in rules)
     )
@@ -38,6 +40,30 @@ def _doubles(figure: Figure) -> bool:
         and figure.field.explains[list(each.claims)].min() == 1
         for each in figure.things.criteria
         if figure.reduction != "count"
+    )
+
+
+def _plan_for_an_actual(view: View, draft: Draft) -> bool:
+    """Beside Actual, a Budget is meant only if something in the question points to it."""
+    scene = view.scene
+    if draft.second or "actual" not in scene.grid.glossary.stems or scene.wording.has(*_OF_PLANS):
+        return False
+    for pick in (draft.first.things, draft.first.field):
+        if pick.shape == LINE and pick.feature("unasked_target"):
+            path = pick.side.paths[pick.at]
+            planned = scene.mentions.traits[path, TRAITS.index("target")] > 0
+            if scene.mentions.loose_cover[path][planned].max() < _UNNAMED and _has_actual_sibling(pick):
+                return True
+    return False
+
+
+def _has_actual_sibling(pick: Pick) -> bool:
+    side, labels = pick.side, pick.side.named.get(pick.at, ())
+    return any(
+        "actual" in spelt_out(side.named[at][level].text)[0]
+        for level in range(len(labels))
+        for at in side.families.get((level, labels[:level] + labels[level + 1 :]), ())
+        if side.named[at][level] != labels[level]
     )
 
 

@@ -136,6 +136,15 @@ class Side:
             self._covered[total] = self.axis.covered_by(total)
         return self._covered[total]
 
+    def reach(self, at: int) -> float:
+        """The share of the plain lines that a total stands for: 1 for a grand total, less for a subtotal."""
+        if at >= self.size or not self.totals[at]:
+            return 0
+        if self.size > LONG:
+            return 1 / len(self.axis.totals)
+        plain = self.covered_by(int(self.lines[at])) - self.axis.totals.keys()
+        return len(plain) / max(1, self.size - len(self.axis.totals))
+
     @cached_property
     def named(self) -> dict[int, tuple[Label, ...]]:
         """The labels of each line that is known by its path."""

@@ -7,6 +7,8 @@ import numpy as np
 from .glossary import TITLES
 from .inquiry import FIELDS_SEEN, MOST_SUGGESTED, SHORT, UNSAID, Inquiry, short
 from .likeness import MATCHED
+from .mentions import CONTRARY
+from .pick import LINE
 from .wording import Wording
 
 _SAME_SORT = 0.45  # the cosine of two names for things of one sort, such as two towns
@@ -20,6 +22,28 @@ def near_miss(inquiry: Inquiry) -> str:
     near = (accounts.near[at] > 0) & (accounts.by_labels[at] > UNSAID) & (inquiry.scene.in_titles < 1)
     missed = inquiry.say("There is no {}.", near)
     return missed and missed + inquiry.did_you_mean(mentions.near @ near * mentions.cover)
+
+
+def opposite_word(inquiry: Inquiry) -> str:
+    """Fathers were asked about, and the label says mothers."""
+    mentions = inquiry.scene.mentions
+    words = (inquiry.slate.accounts.clash[inquiry.best.at] == CONTRARY) & inquiry.unknown & inquiry.earnest
+    missed = inquiry.no_label(words)
+    return missed and missed + inquiry.did_you_mean(
+        (mentions.clash == CONTRARY) @ words * (0.1 + mentions.cover)
+    )
+
+
+def other_day(inquiry: Inquiry) -> str:
+    """A line of 15 April does not stand in for 20 April."""
+    wording = inquiry.wording
+    lines = [pick for pick in inquiry.draft.picks if pick.shape == LINE]
+    if any(label.day for pick in lines for label in pick.side.named.get(pick.at, ())):
+        for period in inquiry.scene.periods:
+            days = wording.only(period.words) * wording.only(wording.small_numbers) * inquiry.left
+            if period.start.day and period.start.first and days.any():
+                return inquiry.say("The table has nothing for {}.", wording.only(period.words) > 0)
+    return ""
 
 
 def half_a_name(inquiry: Inquiry) -> str:

@@ -110,7 +110,16 @@ def _absences(scene: Scene, side: Side, fields: Lines) -> Iterator[Criterion]:
                     yield criterion
                 if test != "error" and other.profile(across).figures and (side.numbers(across) == 0).any():
                     tests = (Condition(other.field(across), "=" if test == "empty" else ">", 0.0),)
-                    yield Criterion.testing("number", scene, side, across, words, tests)
+                    yield or_blank(side, Criterion.testing("number", scene, side, across, words, tests))
+
+
+def or_blank(side: Side, criterion: Criterion) -> Criterion:
+    """Where a field has both zeros and blanks, "none" means either. No one condition says that."""
+    test = criterion.conditions[0]
+    if (test.test, test.operand) != ("=", 0.0) or criterion.across is None:
+        return criterion
+    blank = side.strip(criterion.across).missing[side.offsets] & ~side.totals
+    return replace(criterion, mask=criterion.mask | blank, conditions=()) if blank.any() else criterion
 
 
 def _outermost(spans: list[range]) -> list[range]:

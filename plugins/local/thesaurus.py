@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import product
 
 from .lexicon import Phrase, stems_in
-from .words import DATA, stem
+from .words import DATA, listed, stem
 
 SYNONYMS, HINTS = "thesaurus.txt", "hints.txt"
 
@@ -19,6 +20,19 @@ def meanings(name: str, stems: Sequence[str]) -> Iterator[tuple[range, set[Phras
         for phrase, others in opening_with(name, word).items():
             if tuple(stems[start : start + len(phrase)]) == phrase:
                 yield range(start, start + len(phrase)), others
+
+
+@cache
+def contrasts() -> dict[str, set[str]]:
+    """For a stem, the stems that it never stands for, however close they are in meaning."""
+    found = defaultdict(set)
+    for before, after in listed("contrasts.txt"):
+        others = {stem(word) for word in after}
+        for one, two in product(set(map(stem, before.split(", "))) if before else others, others):
+            if one != two:
+                found[one].add(two)
+                found[two].add(one)
+    return dict(found)
 
 
 @lru_cache(maxsize=4096)

@@ -153,6 +153,11 @@ class View:
                     return Grouping(fields.line(at), None, (*span, *np.flatnonzero(said).tolist()))
         return None
 
+    @property
+    def is_breakdown(self) -> bool:
+        """Whether nothing else can be meant. "Cost per year" may well be one figure."""
+        return self.breakdown is not None and not (self.breakdown.part and self.scene.wording.has("per"))
+
     def repeats(self, across: Pick, among: Pick | None = None) -> bool:
         """Whether some lines have the same words in a field."""
         side, profile = self.things.side, across.side.profile(across.at)

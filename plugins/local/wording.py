@@ -279,6 +279,8 @@ def _cue_phrases(texts: list[str]) -> list[tuple[str, int, int]]:
             and (texts[at - 1 : at] in _PLACING or texts[at + 1 : at + 2] == ["by"])
         ):
             found.append(("largest", at, at + 1))  # "comes 2nd by revenue"
+    if texts[0] == "number" and texts[1:] and "filler" not in known.get((texts[1],), ()):
+        found.append(("count", 0, 1))  # "# late orders"
     friends = {start for kind, start, _ in found if kind == "false_friend"}
     if all(start in friends for kind, start, _ in found if kind == "foreign"):
         found = [each for each in found if each[1] not in friends or each[2] - each[1] > 1]

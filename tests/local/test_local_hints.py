@@ -75,6 +75,77 @@ def test_the_meant_reading_is_given_or_offered(tmp_path, name, question, values)
     assert values in offered
 
 
+@pytest.mark.parametrize(
+    ("rows", "question", "cause"),
+    [
+        (
+            [["State", "Births", "Age of mothers"], ["Avon", 90, 31], ["Bray", 70, 29]],
+            "age of fathers in Avon",
+            "fathers",
+        ),
+        (
+            [["Date", "Barn", "Coop"], *([date(2024, 4, day), 20 + day, 40 - day] for day in range(8, 16))],
+            "barn on 20 april",
+            "20 april",
+        ),
+    ],
+)
+def test_an_opposite_word_or_another_day_is_no_substitute(tmp_path, rows, question, cause):
+    answer = cellcite.open(write_book(tmp_path / "book.xlsx", Sheet=rows)).ask(question)
+    assert (answer.status, cause in answer.text) == ("unsure", True)
+
+
+def banded(*labels):
+    return [["Band", "Cases"], *([label, 2**at] for at, label in enumerate(labels))]
+
+
+@pytest.mark.parametrize(
+    ("rows", "question", "right"),
+    [
+        (banded("Under 1,000", "1,000-1,899", "1,900-1,999", "2,000+"), "total cases over 1,000", [14]),
+        (banded("Under 0.5 ha", "0.5-1 ha", "1-5 ha", "5-9 ha"), "total cases under 5", [7]),
+        (banded("Not more than 30", "31-60", "61-90", "Over 90"), "total cases over 30", [14]),
+        (banded("Under 16", "16-24", "16-19", "20-24", "25-34", "35-44"), "total cases under 35", [19]),
+        (banded("6-12 months", "1-2 years", "3-5 years", "6-9 years"), "total cases over 2 years", [12]),
+        (banded("0-14", "15-24", "25-34", "35-44", "45-54"), "total cases aged 34 and over", None),
+        (banded("Current", "1-30 days", "31-60 days", "61-90 days"), "cases under 60 days", [7]),
+        (banded("Week 1", "Week 2", "Week 3", "Week 4"), "cases in the first 3 weeks", [7]),
+        (banded("Store-23", "Store-24", "Store-25"), "cases in 2024", [7]),
+        (SHEETS["journal"], "total debit before May", [35]),
+        ([["Item", "S", "M", "L"], ["Tee", 4, 3, 9], ["Polo", 2, 5, 7]], "total L in March", [16]),
+        (
+            [["Name", "Comment"], ["Di", "Comment: late; Action: warned"], ["Ed", "fine"]],
+            "comment for Di",
+            ["Comment: late; Action: warned"],
+        ),
+        (
+            [["Bill", "Discount"], ["A1", 0], ["A2", 10], ["A3", None], ["A4", 5], ["A5", 0]],
+            "how many bills were not discounted",
+            [3],
+        ),
+        (
+            [["Bill", "Discount"], ["A1", 0], ["A2", 10], ["A3", None], ["A4", 5], ["A5", 0]],
+            "how many undiscounted bills",
+            [3],
+        ),
+    ],
+)
+def test_a_band_a_date_part_or_a_hunch_gives_no_wrong_figure(tmp_path, rows, question, right):
+    answer = cellcite.open(write_book(tmp_path / "book.xlsx", Sheet=rows)).ask(question)
+    assert answer.status == "unsure" or answer.values == right
+
+
+def test_the_points_possible_are_no_students_marks(tmp_path):
+    rows = [
+        ["Student", "Quiz", "Exam"],
+        ["Ada", 8, 70],
+        ["Bo", 6, 50],
+        ["Cy", 7, 90],
+        ["Points possible", 10, 100],
+    ]
+    assert cellcite.open(write_book(tmp_path / "marks.xlsx", Marks=rows)).run('mean("C2:C5")').values == [70]
+
+
 def covers(question, *labels):
     mentions = Mentions.of(Wording.of(question), Glossary.of([Label(text, 0) for text in labels]))
     return mentions.cover[:-1].tolist()
@@ -95,6 +166,12 @@ def covers(question, *labels):
 def test_a_label_is_matched_as_people_write_it(question, meant, other):
     one, two = covers(question, meant, other)
     assert one > 0.75 > two
+
+
+def test_what_a_label_leaves_out_is_matched_only_if_the_question_leaves_it_out_too():
+    labels = Glossary.of([Label("Wood products, except furniture", 0)])
+    asked, left_out = (Mentions.of(Wording.of(text), labels) for text in ("furniture", "without furniture"))
+    assert asked.firm[0, -1] < 0.5 < left_out.firm[0, -1]
 
 
 def test_a_hint_leans_towards_a_label_without_matching_it():
