@@ -44,8 +44,8 @@ from examples import FOLDS, Origin, Source, examples, sources
 HELD_OUT = 0
 # The share of sure answers that must be right in the held-out fold. About one HiTab label in ten is
 # disputable, and many generated questions share no word with their table.
-PRECISION = {"hitab": 0.91, "generated": 0.93, "written": 0.95}
-WEIGHTS = {"hitab": 1.0, "generated": 0.6, "written": 0.8}
+PRECISION = {"hitab": 0.91, "generated": 0.94, "written": 0.96}
+WEIGHTS = {"hitab": 1.0, "generated": 0.45, "written": 0.55}
 QUESTIONS_A_BOOK = 12
 NETWORKS = 3
 DRAFTS_NETWORK = {"sizes": (128, 64), "dropout": 0.1, "decay": 0.15, "epochs": 8}

@@ -23,6 +23,7 @@ _OBJECTIONS = (
     strangers.rival_name,
     strangers.absent_sibling,
     omissions.dropped_value,
+    omissions.dropped_sort,
     omissions.dropped_value_elsewhere,
     strangers.passing_mention,
     lambda inquiry: inquiry.best.failure,

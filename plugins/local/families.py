@@ -37,7 +37,8 @@ def _breakdowns(view: View) -> Iterator[Draft]:
     if grouping := view.breakdown:
         by = replace(grouping.label.side.field(grouping.label.at), part=grouping.part)
         for draft in (*_counts(view), *_totals(view)):
-            if draft.operation == draft.first.reduction:
+            unasked = draft.operation == "distinct" and draft.first.field not in view.asked_for
+            if draft.operation == draft.first.reduction and not unasked:
                 yield replace(draft, by=by, words=grouping.words)
 
 

@@ -98,6 +98,12 @@ class Inquiry:
                 ]
         return found
 
+    @cached_property
+    def partitive(self) -> Mask:
+        """The "cooks" of "which of the cooks"."""
+        leading = self.after("the", "our") & np.roll(self.after("of", "among"), 1)
+        return np.asarray(leading & self.wording.plural)
+
     def after(self, *words: str) -> Mask:
         return np.array([False, *(word in words for word in self.wording.texts[:-1])])
 

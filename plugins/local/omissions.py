@@ -62,6 +62,18 @@ def dropped_value(inquiry: Inquiry) -> str:
     return inquiry.no_reading(said & inquiry.left & inquiry.earnest & wording.content & inquiry.is_of_many)
 
 
+def dropped_sort(inquiry: Inquiry) -> str:
+    """ "Which of the cooks" is not all the staff, where this table or another has a role like that."""
+    words = inquiry.left & inquiry.partitive & inquiry.wording.content & inquiry.is_of_many
+    words &= inquiry.slate.accounts.loose[inquiry.best.at] < GUESSED
+    scenes = {draft.first.scene for draft in inquiry.slate.drafts} if words.any() else set()
+    for mentions in (scene.mentions for scene in scenes):
+        values = [at for at, label in enumerate(mentions.labels) if label.field is not None]
+        if (mentions.loose[values][:, words] >= MATCHED).any():
+            return inquiry.no_reading(words)
+    return ""
+
+
 def dropped_value_elsewhere(inquiry: Inquiry) -> str:
     """The same over several tables, where only a later one has the value."""
     wording, figure = inquiry.wording, inquiry.draft.first

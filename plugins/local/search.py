@@ -84,10 +84,13 @@ class Search:
             if each.relevance >= scenes[0].relevance - _RELEVANCE_GAP
             and (rank < _TABLES_DRAFTED or each.grid.table.kind == "form")
         ]
+        # The runner-up may supply a second figure, unless the best table has every word to itself.
+        far_behind = scenes[1:] and scenes[1].relevance < scenes[0].relevance - _RELEVANCE_GAP
+        leading = scenes[: 1 if far_behind and _is_complete(scenes[0]) else 2]
         twins_of = {grid: twins for twins in stacks.values() for grid in twins}
         captions = sorted(captions, key=lambda scene: -scene.relevance)[:_CAPTIONS_DRAFTED]
         twins_of |= {scene.grid: [scene.grid] for scene in captions}
-        return cls(question, scenes[:2] + near + captions, twins_of, exhaustive=not unread)
+        return cls(question, leading + near + captions, twins_of, exhaustive=not unread)
 
     def standing(self, scene: Scene) -> Standing:
         grid = scene.grid
@@ -153,10 +156,14 @@ def _settles(scene: Scene, named: list[str], enough: bool) -> bool:
     It must be on the one sheet that the question names, unless `enough` has been read.
     """
     wording = scene.wording
-    sought = wording.content & ~wording.numeric & ~wording.seasons
-    complete = sought.any() and (scene.offered.max(axis=0)[sought] >= MATCHED).all()
     spreads = wording.has("all") or any(period.is_stretch for period in scene.periods)
-    return bool(complete and not spreads and (enough or named == [scene.grid.table.sheet.name]))
+    return _is_complete(scene) and not spreads and (enough or named == [scene.grid.table.sheet.name])
+
+
+def _is_complete(scene: Scene) -> bool:
+    wording = scene.wording
+    sought = wording.content & ~wording.numeric & ~wording.seasons
+    return bool(sought.any() and (scene.offered.max(axis=0)[sought] >= MATCHED).all())
 
 
 def _adds_something(wording: Wording, grid: Grid, twins: list[Grid]) -> bool:

@@ -178,6 +178,15 @@ def _not_a_share(view: View, draft: Draft) -> bool:
     return (others_do and figure.number % 1 == 0) or abs(figure.number) > _LARGEST_PERCENTAGE
 
 
+def _subtotal_for_the_whole(view: View, draft: Draft) -> bool:
+    """In a list, one group's subtotal, for a question that says nothing of that group."""
+    things, wording = draft.first.things, view.scene.wording
+    if things.shape != LINE or not 0 < things.feature("reach") < _PARTLY:
+        return False
+    own = (things.loose - view.things.captions) * ~wording.marked("sum", "all", "whole")
+    return view.scene.grid.table.kind == "records" and bool(own.max() < _UNNAMED)
+
+
 def _not_a_gap(view: View, draft: Draft) -> bool:
     """One cell of a list, for "how many more than"."""
     wording = view.scene.wording
@@ -216,7 +225,7 @@ def _money_for_a_count(view: View, draft: Draft) -> bool:
 
 
 _AGAINST: dict[str, tuple[Callable[[View, Draft], bool], ...]] = {
-    "value": (_not_a_name, _not_a_share, _not_a_gap, _one_for_several),
+    "value": (_not_a_name, _not_a_share, _not_a_gap, _one_for_several, _subtotal_for_the_whole),
     "size": (_size_for_a_label,),
     "sum": (_figure_for_a_name, _money_for_a_count),
     "extreme": (_figure_for_a_name,),

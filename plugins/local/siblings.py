@@ -28,7 +28,9 @@ class _Siblings(NamedTuple):
 
 def families_of(picks: "Picks") -> list[Pick]:
     found, side, cover = _ranked(picks), picks.side, picks.scene.mentions.telling_cover
-    whole, named, series = [], [], []
+    whole: list[Pick] = []
+    named: list[Pick] = []
+    series: list[Pick] = []
     for rank, (worth, level, shared, lines) in enumerate(found[: 2 * _FAMILIES]):
         behind, depth = worth - found[0].worth, len(shared) - level
         if rank < _FAMILIES:

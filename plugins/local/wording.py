@@ -281,6 +281,13 @@ def _cue_phrases(texts: list[str]) -> list[tuple[str, int, int]]:
             found.append(("largest", at, at + 1))  # "comes 2nd by revenue"
     if texts[0] == "number" and texts[1:] and "filler" not in known.get((texts[1],), ()):
         found.append(("count", 0, 1))  # "# late orders"
+    counting = {start for kind, start, stop in found if kind == "count" and stop - start > 1}  # "no. of"
+    found = [
+        each
+        for each in found
+        if not _is_subordinate(each, found, texts)
+        and not (each[0] in ("not", "empty") and each[1] in counting)
+    ]
     friends = {start for kind, start, _ in found if kind == "false_friend"}
     if all(start in friends for kind, start, _ in found if kind == "foreign"):
         found = [each for each in found if each[1] not in friends or each[2] - each[1] > 1]
@@ -292,6 +299,14 @@ def _cue_phrases(texts: list[str]) -> list[tuple[str, int, int]]:
         for at in range(start, stop)
     }
     return [each for each in found if each[0] not in ("largest", "smallest", "not") or each[1] not in taken]
+
+
+def _is_subordinate(cue: tuple[str, int, int], cues: list[tuple[str, int, int]], texts: list[str]) -> bool:
+    """The "when" of "what did we pay when we bought it" asks for nothing."""
+    kind, start, stop = cue
+    if kind not in ("when", "where") or stop - start > 1 or texts[start - 1] in ("and", "know", "me"):
+        return False
+    return any(other in _ASKING and first < start for other, first, _ in cues)
 
 
 def _as_cue(word: str) -> str:

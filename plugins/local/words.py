@@ -12,6 +12,7 @@ LONGEST_PHRASE = 5
 
 # Scripts written without spaces are matched a character at a time.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_FIRST_OTHER_SCRIPT = "\u0900"
 _WORD = re.compile(
     r"\d+(?:[.,]\d+)+(?:[kKmM]|bn)?(?![a-zA-Z])|[^\W_]+|[%$£€¥&#<>=≤≥+*/✓✔-]",
 )
@@ -46,7 +47,7 @@ class Word(NamedTuple):
 def words_of(text: str) -> list[Word]:
     """The words of a question or a label, signs such as % included. Hyphens and slashes only part words."""
     text = _APOSTROPHE.sub(_unfolded, _SUPERSCRIPTS.sub(" ", text.translate(_DASHES)))
-    matches = (_WORD if text.isascii() else _word_of_any_script()).finditer(text)
+    matches = (_WORD if max(text, default="") < _FIRST_OTHER_SCRIPT else _word_of_any_script()).finditer(text)
     found = [(part, *match.span()) for match in matches for part in _parts(match[0])]
     texts = [part for part, _, _ in found]
     words: list[Word] = []
@@ -79,7 +80,7 @@ def longest_at(
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """An English word without its inflection, and "007" or "7th" as 7. Codes and other scripts stay."""
-    if numeral := _NUMERAL.fullmatch(word):
+    if word[:1].isdigit() and (numeral := _NUMERAL.fullmatch(word)):
         return numeral[1]
     if len(word) < 4 or not word.isalpha() or word in MONTHS:
         return word

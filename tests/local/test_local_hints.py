@@ -95,6 +95,27 @@ def test_an_opposite_word_or_another_day_is_no_substitute(tmp_path, rows, questi
     assert (answer.status, cause in answer.text) == ("unsure", True)
 
 
+def test_a_sort_of_record_is_not_dropped(tmp_path):
+    rows = [
+        ["Name", "Role", "First aider"],
+        ["Ada", "Chef", "Y"],
+        ["Bo", "Porter", "Y"],
+        ["Cy", "Chef", "N"],
+        ["Di", "Porter", "Y"],
+    ]
+    answer = cellcite.open(write_book(tmp_path / "staff.xlsx", Staff=rows)).ask(
+        "which of the cooks is a first aider"
+    )
+    assert answer.status == "unsure" or answer.values == ["Ada"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"), [("No. of open bills", "not"), ("what did we pay when we bought it", "when")]
+)
+def test_a_small_word_is_not_always_a_cue(text, kind):
+    assert not Wording.of(text).has(kind)
+
+
 def banded(*labels):
     return [["Band", "Cases"], *([label, 2**at] for at, label in enumerate(labels))]
 
