@@ -37,7 +37,6 @@ _OBJECTIONS = (
     measures.absent_measure,
     measures.other_dimension,
     measures.names_for_a_figure,
-    measures.rate_for_a_change,
     measures.summed_rate,
     omissions.none_of,
     omissions.explanation,

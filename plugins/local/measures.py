@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ...core.plans.strip import Mask
-from .glossary import TRAITS, spelt_out
-from .inquiry import FIELDS_SEEN, GUESSED, Inquiry
+from .glossary import spelt_out
+from .inquiry import GUESSED, Inquiry
 from .lexicon import stems_of_kind
 from .likeness import MATCHED
 from .pick import Pick
@@ -51,28 +50,6 @@ def names_for_a_figure(inquiry: Inquiry) -> str:
     if across.feature("figures") > 0.5 or (across.explains[wording.content] >= MATCHED).any():
         return ""
     return inquiry.no_reading(wording.marked("earning") & inquiry.left & ~wording.filler)
-
-
-def rate_for_a_change(inquiry: Inquiry) -> str:
-    """An increase is not a rate of growth, where the table has both."""
-    wording, scene, across = inquiry.wording, inquiry.scene, inquiry.draft.first.field
-    change = wording.marked("rise", "fall", "difference") & (across.explains >= MATCHED)
-    if inquiry.draft.operation != "value" or wording.has("percent", "growth") or not change.any():
-        return ""
-    fields = across.side
-
-    def is_rate(at: int) -> bool:
-        labelled = scene.mentions.traits[fields.paths[at], TRAITS.index("percent")].any()
-        return bool(labelled or fields.profile(at).percent > 0.5)
-
-    def says_as_much(at: int) -> bool:
-        told: Mask = (across.explains >= MATCHED) & (wording.content | change)
-        return bool((scene.by_path(fields, at) >= across.explains)[told].all())
-
-    amounts = (at for at in range(min(fields.size, FIELDS_SEEN)) if says_as_much(at) and not is_rate(at))
-    if is_rate(across.at) and next(amounts, None) is not None:
-        return inquiry.say("The table gives {} both as an amount and as a rate.", change)
-    return ""
 
 
 def summed_rate(inquiry: Inquiry) -> str:

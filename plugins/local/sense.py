@@ -178,6 +178,24 @@ def _not_a_share(view: View, draft: Draft) -> bool:
     return (others_do and figure.number % 1 == 0) or abs(figure.number) > _LARGEST_PERCENTAGE
 
 
+def _rate_for_a_change(view: View, draft: Draft) -> bool:
+    """An increase is not a rate of growth, where the table has both."""
+    scene, across = view.scene, draft.first.field
+    wording, fields = scene.wording, across.side
+    if wording.has("percent", "growth") or not wording.has("rise", "fall", "difference"):
+        return False
+    change = wording.marked("rise", "fall", "difference") & (across.explains >= MATCHED)
+    told = (across.explains >= MATCHED) & (wording.content | change)
+
+    def is_rate(at: int) -> bool:
+        labelled = scene.mentions.traits[fields.paths[at], TRAITS.index("percent")].any()
+        return bool(labelled or fields.profile(at).percent > 0.5)
+
+    amounts = (at for at in range(min(fields.size, _FIELDS_SEEN)) if not is_rate(at))
+    as_well = ((scene.by_path(fields, at) >= across.explains)[told].all() for at in amounts)
+    return bool(change.any() and is_rate(across.at) and any(as_well))
+
+
 def _subtotal_for_the_whole(view: View, draft: Draft) -> bool:
     """In a list, one group's subtotal, for a question that says nothing of that group."""
     things, wording = draft.first.things, view.scene.wording
@@ -215,7 +233,7 @@ def _one_for_several(view: View, draft: Draft) -> bool:
 
 def _money_for_a_count(view: View, draft: Draft) -> bool:
     wording, across = view.scene.wording, draft.first.field
-    unnamed = not (across.explains * wording.content).any()
+    unnamed = (across.explains * wording.content).max() <= SYNONYM
     return (
         wording.has("count")
         and unnamed
@@ -225,7 +243,14 @@ def _money_for_a_count(view: View, draft: Draft) -> bool:
 
 
 _AGAINST: dict[str, tuple[Callable[[View, Draft], bool], ...]] = {
-    "value": (_not_a_name, _not_a_share, _not_a_gap, _one_for_several, _subtotal_for_the_whole),
+    "value": (
+        _not_a_name,
+        _not_a_share,
+        _not_a_gap,
+        _one_for_several,
+        _subtotal_for_the_whole,
+        _rate_for_a_change,
+    ),
     "size": (_size_for_a_label,),
     "sum": (_figure_for_a_name, _money_for_a_count),
     "extreme": (_figure_for_a_name,),

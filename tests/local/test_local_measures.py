@@ -114,6 +114,7 @@ def test_two_digits_after_an_apostrophe_are_a_year(text, years):
         (CLIPPED, "postage in May '21", 2),
         (JOBS, "How long did W-13 take?", 6),
         (balances("Increment"), "What is the increase in stock?", 300),
+        (balances("Net movement"), "What is the increase in stock?", 300),
         (balances("Increment"), "percentage increase in stock", 0.5),
         (GAS, "total daily usage in May 2024", 35),
         ([*GAS[:-1], bold("Total", None, 1600, 650, 35)], "total usage in May 2024", 35),
@@ -135,7 +136,6 @@ def test_the_year_and_the_measure_that_were_asked_for_are_given(ask, sheets, que
         ([row[:-1] for row in JOBS], "How long did W-13 take?", '"How long"'),
         ([row[:-1] for row in JOBS], "how far is W-13", '"how far"'),
         (sales("Till"), "What did cakes bring in?", '"bring"'),
-        (balances("Net movement"), "What is the increase in stock?", "both as an amount and as a rate"),
         (GAS, "total usage in May 2024", "holds a rate"),
         (UNIONS, "Which staff of Northern Rail does GMB represent?", "no record has both"),
         (
