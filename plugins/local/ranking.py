@@ -25,6 +25,7 @@ _PLANS_RUN = 10
 _NEGLIGIBLE, _UNLIKELY = 0.002, 0.03  # of the best draft's chance
 _LONG_RUN = 20_000  # lines; on a longer table, only the likelier plans are run
 _VALUES_COMPARED = 40
+_IN_FULL, _SLIGHT_CUE, _SLIGHT_RIVAL = 0.95, 0.3, 0.1
 _JUDGED = (
     "left", "left_content", "left_loosely", "left_most", "left_share", "left_names", "left_focus",
     "left_besides_focus", "left_years", "left_numbers", "left_content_behind", "rivalled", "rivalled_most",
@@ -132,6 +133,14 @@ def evidence(slate: Slate, readings: list[Reading]) -> dict[str, float]:
         "rival_leaves": float(left[rival.at] - left[best.at]),
         **{name: float(slate.features[name][best.at]) for name in _JUDGED},
     }
+
+
+def is_literal(facts: dict[str, float]) -> bool:
+    """One cell, whose labels the question says in full and with nothing else."""
+    said = min(facts["things_least_cover"], facts["field_least_cover"]) > _IN_FULL
+    nothing_else = facts["left_content"] < 1 - _IN_FULL and facts["cues_unmet"] < _SLIGHT_CUE
+    alone = facts["things_equals"] == facts["field_equals"] == 0 and facts["rival"] < _SLIGHT_RIVAL
+    return bool(facts["is_value"]) and said and nothing_else and alone and facts["odds"] > 0
 
 
 def confidence(judge: Forest, facts: dict[str, float]) -> float:

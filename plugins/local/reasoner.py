@@ -9,7 +9,7 @@ from .doubt import hesitation, notes, objection
 from .followups import restated
 from .inquiry import Inquiry
 from .model import Model, shipped
-from .ranking import Slate, confidence, evidence, readings_of
+from .ranking import Slate, confidence, evidence, is_literal, readings_of
 from .wording import Wording
 
 _WORTH_SHOWING = 0.01  # of the best reading's chance, for another reading beside a sure answer
@@ -32,7 +32,8 @@ def weigh(question: Question, model: Model, insisted: frozenset[str] = frozenset
     if slate is None:
         return Verdict(doubt="There is no table to read.")
     readings = readings_of(question, slate, model.drafts)
-    best, sureness = readings[0], confidence(model.judge, evidence(slate, readings))
+    best, facts = readings[0], evidence(slate, readings)
+    sureness = max(confidence(model.judge, facts), model.bar if is_literal(facts) else 0)
     inquiry = Inquiry(wording, slate, best, insisted)
     if doubt := objection(inquiry):
         sureness = min(sureness, _OBJECTED)

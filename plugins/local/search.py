@@ -86,7 +86,9 @@ class Search:
         ]
         # The runner-up may supply a second figure, unless the best table has every word to itself.
         far_behind = scenes[1:] and scenes[1].relevance < scenes[0].relevance - _RELEVANCE_GAP
-        leading = scenes[: 1 if far_behind and _is_complete(scenes[0]) else 2]
+        # A form in several columns is several tables, so one of those is never the whole of it.
+        alone = far_behind and _is_complete(scenes[0]) and scenes[0].grid.table.kind != "form"
+        leading = scenes[: 1 if alone else 2]
         twins_of = {grid: twins for twins in stacks.values() for grid in twins}
         captions = sorted(captions, key=lambda scene: -scene.relevance)[:_CAPTIONS_DRAFTED]
         twins_of |= {scene.grid: [scene.grid] for scene in captions}

@@ -116,6 +116,27 @@ def test_a_small_word_is_not_always_a_cue(text, kind):
     assert not Wording.of(text).has(kind)
 
 
+def test_each_column_of_a_form_is_searched(tmp_path):
+    rows = [
+        ["Asset name:", "Centrifugal roof fan", "Status:", "Scrapped"],
+        ["Department:", "Works", "Years of use:", 14],
+        ["Residual value rate:", 0.05, "Residual value:", 198],
+    ]
+    book = cellcite.open(write_book(tmp_path / "asset.xlsx", Card=rows))
+    answer = book.ask("What is the residual value of the centrifugal roof fan?")
+    assert [198] in [answer.values, *(each.values for each in answer.candidates)]
+
+
+def test_a_question_in_the_sheets_own_words_is_answered(tmp_path):
+    rows = [["Delivery", "Status", "Value", "Cost", "Fuel", "Storage"]]
+    rows += [
+        [f"DL-{9000 + n}", ("Delivered", "Open")[n % 2], n * 7, n * 3, n % 50, n % 9] for n in range(1000)
+    ]
+    book = cellcite.open(write_book(tmp_path / "deliveries.xlsx", Deliveries=rows))
+    for n in (0, 97, 194, 291, 388):
+        assert book.ask(f"what is the cost of delivery DL-{9000 + n}?").values == [n * 3]
+
+
 def banded(*labels):
     return [["Band", "Cases"], *([label, 2**at] for at, label in enumerate(labels))]
 
