@@ -144,13 +144,13 @@ class Glossary:
     @cached_property
     def excepted(self) -> list[int]:
         """The places of what labels leave out: the furniture of "Wood products, except furniture"."""
-        found: list[int] = []
-        for place in [
-            place for phrase in _EXCEPTING for place in self.places_of(phrase)[len(phrase) - 1 :: len(phrase)]
-        ]:
-            end = self.starts[self.owners[place]] + self.sizes[self.owners[place]]
-            found += range(place + 1, min(end, place + 1 + _MOST_EXCEPTED))
-        return found
+        ends = [at for phrase in _EXCEPTING for at in self.places_of(phrase)[len(phrase) - 1 :: len(phrase)]]
+        return [place for end in ends for place in self.after(end)[:_MOST_EXCEPTED]]
+
+    def after(self, place: int) -> range:
+        """The places of the words that follow one in its label."""
+        owner = self.owners[place]
+        return range(place + 1, self.starts[owner] + self.sizes[owner])
 
     def is_year_at(self, place: int) -> bool:
         """Whether two digits there close a label such as "Apr-25" or "Q1 25", and so are a year."""

@@ -201,9 +201,8 @@ def _bind_negations(wording: Wording, glossary: Glossary, firm: Reals) -> None:
     for at in [at for at, word in enumerate(wording.stems) if word in _NEGATIONS]:
         after = at + 1 + (1 if wording.stems[at] == "non" else _NEGATION_REACH)
         for place in [place for word in _NEGATIONS for place in glossary.places_of((word,))]:
-            if place < len(glossary.joined) and glossary.joined[place]:
-                end = glossary.starts[glossary.owners[place]] + glossary.sizes[glossary.owners[place]]
-                negated = firm[at + 1 : after, place + 1 : end] * (glossary.weights[place + 1 : end] > 0.5)
+            if rest := glossary.after(place):
+                negated = firm[at + 1 : after, rest] * (glossary.weights[rest] > 0.5)
                 bound = (negated >= MATCHED).any()
                 firm[at, place] = max(firm[at, place], DERIVED) if bound else min(firm[at, place], OUTDONE)
 
